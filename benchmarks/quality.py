@@ -26,7 +26,7 @@ TABLES: dict[str, dict[str, Config]] = {
         "no mixtures": replace(AUTO, colour_weight=0.0),
         "no cut": replace(AUTO, smoothness=0.0),
         "no room memory": replace(AUTO, room_for=0.0, room_against=0.0, edge_support=2.0),
-        "no edge matting": replace(AUTO, edge_freedom=1e-3, edge_known_freedom=1e-3, edge_detail=1e-3),
+        "no judge": replace(AUTO, judged=False, room_judged=0.0),
         "no coasting": replace(AUTO, longest_coast=0.0),
         "classic": CLASSIC,
         "classic, no mixtures": replace(CLASSIC, colour_weight=0.0),

@@ -7,6 +7,7 @@ from core.cut import cut, neighbour_difference
 from core.evidence import Evidence
 from core.grid import Grid
 from core.islands import Islands
+from core.judge import judge
 from core.memory import Memory
 from core.people import People
 from core.room import Room
@@ -23,16 +24,26 @@ class Circle:
         self.mixtures: Scgmm | None = None  # None makes the next run learn them anew
 
     def run(
-        self, grid: Grid, cells: np.ndarray, samples: np.ndarray, evidence: Evidence, memory: Memory, room: Room
+        self,
+        grid: Grid,
+        cells: np.ndarray,
+        samples: np.ndarray,
+        evidence: Evidence,
+        memory: Memory,
+        room: Room,
+        learn: bool,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The labels, and those of the `samples` (the features of `cells`) that are surely the people's."""
+        """The labels, and those of the `samples` (the features of `cells`) that are surely the people's.
+
+        Without `learn` the mixtures are tracked but not updated.
+        """
         config, people = self._config, self._people
         # The mixtures learn only where evidence other than their own agrees with the cut, so mistakes do not breed.
         witness = evidence.independent(cells, room)
         for_person, for_room = witness > config.teach_person, witness < config.teach_room
         if self.mixtures is None:
             self.mixtures = self._learn(samples, witness, memory.alpha.take(cells) > 0.5)
-        open_cells = (np.abs(evidence.total) < config.certain + config.colour_limit).ravel().nonzero()[0]
+        open_cells = (np.abs(evidence.total) < config.open_limit).ravel().nonzero()[0]
         open_samples, open_evidence = grid.samples(open_cells), evidence.total.take(open_cells)
         sigma = config.contrast * neighbour_difference(grid.colours) + 1
 
@@ -42,7 +53,11 @@ class Circle:
                     self.mixtures.track(samples)
                 colour = config.colour_weight * self.mixtures.log_odds(open_samples)
                 evidence.total.put(open_cells, open_evidence + colour.clip(-config.colour_limit, config.colour_limit))
-            self._lap("mixtures")
+                self._lap("mixtures")
+                if config.judged:
+                    odds = judge(open_cells, colour, grid, evidence, memory, room)
+                    evidence.total.put(open_cells, config.judge_weight * odds + config.judge_bias)
+                    self._lap("judge")
 
             labels = cut(evidence.total, grid.colours, config.smoothness, sigma, config.certain)
             self._lap("cut")
@@ -52,7 +67,7 @@ class Circle:
 
             shown = labels.take(cells).view(bool)
             person = samples.compress(shown & for_person, 1)
-            if self.mixtures:
+            if self.mixtures and learn:
                 self.mixtures.update(person, samples.compress((~shown & for_room) | (witness < config.surely_room), 1))
             self._lap("mixtures")
         return labels, person

@@ -16,7 +16,7 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of the kernels in the same file: numba's cache does not notice a change in another file."""
+    """A helper of kernels. numba's cache notices a change to it only in the kernels of the same file."""
     return cast(Function, numba.njit(fastmath=True, error_model="numpy", forceinline=True)(function))
 
 

@@ -1,44 +1,29 @@
-"""From the cut's hard outline to a soft one, by solving I = alpha F + (1 - alpha) B in a narrow band."""
+"""From the cut's hard outline to a soft one: alpha in a narrow band, from I = alpha F + (1 - alpha) B.
 
-import math
+A perceptron decides how far to trust that equation, the cut and the frame before. After changing a clue, train anew
+with packaging/training.
+"""
+
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from core.compiled import Numbers, inline, kernel
+from core.compiled import Numbers, kernel
 from core.config import Config
-from core.grid import Box, Grid
+from core.grid import Grid
 from core.memory import Memory
-from core.room import Room
+from core.mixing import colour, dot, limited, minus, soft, unmix
+from core.outline import BEHIND, BESIDE, BESIDE_VARIANCE, INSIDE, INSIDE_VARIANCE, KNOWN, ODDS, SHARE, Outline
+from core.perceptron import BATCH, Perceptron
 
 f32 = np.float32
 u32 = np.uint32
 # The numbers that a band cell holds: alpha = SLOPE . pixel + OFFSET, and the person's and the room's colour there.
 # The kernels of composite.py have them compiled in: after changing them, delete numba's cache.
 SLOPE, OFFSET, PERSON, ROOM, FIT_SIZE = 0, 3, 4, 7, 10
-_BAND_WIDTH = 3.4  # cells over which the softened outline rises from 0 to 1
-_IMPURE = 100  # of 255 in the softened outline: a sample so far from its own side has overshot
-
-
-class Outline(NamedTuple):
-    """The cut's labels, blurred into a prior for alpha, with the colours on each side of them."""
-
-    softened: np.ndarray  # (H, W) uint8
-    band: np.ndarray  # (N,) the flat indices of the cells that are neither 0 nor 255
-    sides: np.ndarray  # (N, 8) float32: F, B, their variance, and whether B is the remembered room
-
-    @classmethod
-    def of(cls, labels: np.ndarray, grid: Grid, room: Room, config: Config) -> "Outline":
-        softened = np.zeros_like(labels)
-        if box := Box.around(labels):
-            part = box.grown(5, grid.whole).cells
-            softened[part] = cv2.GaussianBlur(labels[part] * np.uint8(255), (5, 5), config.edge_blur)
-        band = (softened + np.uint8(1) > 1).ravel().nonzero()[0]
-        least_support, depth = f32(config.edge_support / max(room.trust, 1e-3)), f32(config.edge_depth)
-        return cls(
-            softened, band, _find_sides(softened, band, grid.colours, room.colours, room.support, least_support, depth)
-        )
+_CLUES = 24
+MATTER = Perceptron("edge", _CLUES)
+LAST_SHOWN = 15  # the clue that holds the cell's alpha in the frame before, less a half
 
 
 class Edge(NamedTuple):
@@ -48,113 +33,122 @@ class Edge(NamedTuple):
     slots: np.ndarray  # (H, W) int32: such a cell's row in `fits`
     fits: np.ndarray  # (N, FIT_SIZE) float32
     alphas: np.ndarray  # (N,) float32, for the cells of the outline's band
+    colours: np.ndarray  # of the grid that it was fitted to
+
+    @classmethod
+    def like(cls, softened: np.ndarray, count: int, grid: Grid) -> "Edge":
+        """With room for so many fits."""
+        slots, fits = np.empty(softened.shape, np.int32), np.empty((count, FIT_SIZE), f32)
+        return cls(softened.copy(), slots, fits, np.empty(count, f32), grid.colours)
 
 
-def refine(grid: Grid, outline: Outline, memory: Memory, config: Config) -> Edge:
-    softened, band, sides = outline
-    slots, fits = np.empty(softened.shape, np.int32), np.empty((len(band), FIT_SIZE), f32)
-    edge = Edge(softened.copy(), slots, fits, np.empty(len(band), f32))
-    _fit(config.numbers, band, sides, grid.colours, memory.alpha, memory.likeness, memory.noise, *edge)
+def refine(grid: Grid, outline: Outline, last: Edge, memory: Memory, config: Config, coasting: bool) -> Edge:
+    """`last` is the edge of the frame before."""
+    softened, band, neighbours, sides = outline
+    clues, slopes = MATTER.blank(band), np.empty((len(sides), 4, BATCH), f32)
+    noise = f32(config.edge_noise**2 + config.edge_sensor_noise * memory.noise)
+    remembered = (memory.likeness, last.softened, last.slots, last.alphas, last.colours)
+    _describe(config.numbers, band, neighbours, sides, grid.colours, *remembered, noise, coasting, clues, slopes)
+    edge = Edge.like(softened, len(band), grid)
+    _fit(band, sides, MATTER(clues, band), slopes, f32(config.edge_clip), *edge[:4])
     return edge
 
 
-@inline
-def _step(y: f32, x: f32, down: f32, across: f32, distance: f32, shape: tuple[int, ...]) -> tuple[u32, u32]:
-    row = min(max(y + down * distance + f32(0.5), f32(0)), f32(shape[0] - 1))
-    column = min(max(x + across * distance + f32(0.5), f32(0)), f32(shape[1] - 1))
-    return u32(row), u32(column)
-
-
-@inline
-def _sample(
-    softened: np.ndarray, colours: np.ndarray, y: f32, x: f32, down: f32, across: f32, distance: f32, pure: int
-) -> tuple[f32, f32, f32, f32, u32, u32]:
-    """The colour some way along a direction, how much it varies, and where it was found."""
-    v, u = _step(y, x, down, across, distance, softened.shape)
-    while distance > f32(1) and abs(np.int32(softened[v, u]) - pure) > _IMPURE:  # past a finger or a narrow gap
-        distance -= f32(1)
-        v, u = _step(y, x, down, across, distance, softened.shape)
-    v2, u2 = _step(y, x, down, across, distance + f32(1.2), softened.shape)
-    b, g, r = f32(colours[0, v, u]), f32(colours[1, v, u]), f32(colours[2, v, u])
-    return b, g, r, (b - colours[0, v2, u2]) ** 2 + (g - colours[1, v2, u2]) ** 2 + (r - colours[2, v2, u2]) ** 2, v, u
-
-
 @kernel
-def _find_sides(
-    softened: np.ndarray,
+def _describe(
+    config: Numbers,
     band: np.ndarray,
+    neighbours: np.ndarray,
+    sides: np.ndarray,
     colours: np.ndarray,
-    room: np.ndarray,
-    support: np.ndarray,
-    least_support: f32,
-    depth: f32,
-) -> np.ndarray:
-    height, width = softened.shape
-    sides = np.empty((len(band), 8), f32)
-    for slot in range(len(band)):
-        y, x = divmod(u32(band[slot]), u32(width))
-        share = f32(softened[y, x]) * f32(1 / 255)
-        across = f32(softened[y, min(int(x) + 1, width - 1)]) - f32(softened[y, max(int(x) - 1, 0)])
-        down = f32(softened[min(int(y) + 1, height - 1), x]) - f32(softened[max(int(y) - 1, 0), x])
-        length = f32(math.sqrt(across * across + down * down + f32(1e-3)))
-        across, down, inside = across / length, down / length, (share - f32(0.5)) * f32(_BAND_WIDTH)
-        fb, fg, fr, person_variance, _, _ = _sample(
-            softened, colours, f32(y), f32(x), down, across, depth - inside, 255
-        )
-        bb, bg, br, room_variance, v, u = _sample(softened, colours, f32(y), f32(x), -down, -across, depth + inside, 0)
-        known = support[y, x] > least_support
-        if known:  # but for the person's shadow, which is the same as on the sample beside it
-            shade = (bb + bg + br + f32(5)) / (room[0, v, u] + room[1, v, u] + room[2, v, u] + f32(5))
-            shade = min(max(shade, f32(0.7)), f32(1.4)) if support[v, u] > least_support else f32(1)
-            bb, bg, br, room_variance = shade * room[0, y, x], shade * room[1, y, x], shade * room[2, y, x], f32(0)
-        side = sides[slot]
-        side[0], side[1], side[2], side[3], side[4], side[5] = fb, fg, fr, bb, bg, br
-        side[6], side[7] = share * person_variance + (f32(1) - share) * room_variance, known
-    return sides
+    likeness: np.ndarray,
+    last_softened: np.ndarray,
+    last_slots: np.ndarray,
+    last_alphas: np.ndarray,
+    last_colours: np.ndarray,
+    noise: f32,
+    coasting: bool,
+    clues: np.ndarray,
+    slopes: np.ndarray,
+) -> None:
+    """Fill `clues`, each of about unit size, and `slopes`: how alpha follows a pixel's colour within its cell."""
+    one, half, width = f32(1), f32(0.5), u32(likeness.shape[1])
+    texture, misfit, detail = config.edge_texture, config.edge_misfit, config.edge_detail**2
+    now, before, taken = colours.reshape(3, -1), last_colours.reshape(3, -1), np.zeros((14, BATCH), f32)
+    out, slope = np.empty((_CLUES, BATCH), f32), np.empty((4, BATCH), f32)
+    for batch in range(len(sides)):
+        for n in range(min(BATCH, len(band) - batch * BATCH)):
+            slot = u32(batch * BATCH + n)
+            i, inner, outer = u32(band[slot]), neighbours[slot, 0], neighbours[slot, 1]
+            for channel in range(3):
+                taken[channel, n], taken[3 + channel, n] = now[channel, i], before[channel, i]
+                taken[6 + channel, n], taken[9 + channel, n] = now[channel, inner], now[channel, outer]
+            y, x = divmod(i, width)
+            shown = last_softened[y, x]
+            taken[12, n] = last_alphas[u32(last_slots[y, x])] if 0 < shown < 255 else f32(shown > 0)
+            taken[13, n] = likeness[y, x]
+        side = sides[batch]
+        for n in range(BATCH):
+            seen, person, room = colour(taken, 0, n), colour(side, INSIDE, n), colour(side, BEHIND, n)
+            share, known, line = side[SHARE, n], side[KNOWN, n], minus(person, room)
+            alpha, contrast, off_line = unmix(seen, person, room, noise)
+            spread = share * side[INSIDE_VARIANCE, n] + (one - share) * (one - known) * side[BESIDE_VARIANCE, n]
+            variance = noise + texture * spread + misfit * off_line
+            gain = one / (contrast + variance / (detail * f32(4) * share * (one - share) + f32(1e-6)))
+            slope[0, n], slope[1, n], slope[2, n] = gain * line[0], gain * line[1], gain * line[2]
+            slope[3, n] = gain * dot(line, seen)
+
+            clarity, beside = soft(contrast, f32(6) * variance), colour(side, BESIDE, n)
+            out[0, n], out[1, n], out[2, n] = share - half, soft(side[ODDS, n], f32(3)), known
+            out[3, n], out[4, n], out[5, n] = alpha, clarity, alpha * clarity
+            out[6, n], out[7, n] = soft(contrast, f32(8) * noise), soft(off_line, noise)
+            out[8, n] = soft(side[INSIDE_VARIANCE, n], noise + f32(0.1) * contrast)
+            out[9, n] = soft(side[BESIDE_VARIANCE, n], noise + f32(0.1) * contrast)
+            from_room, from_person = minus(seen, room), minus(seen, person)
+            out[10, n] = known * (f32(0.7) - soft(dot(from_room, from_room), noise))
+            out[11, n], out[12, n] = (
+                one - soft(dot(from_person, from_person), noise),
+                unmix(seen, person, beside, noise)[0],
+            )
+            out[13, n] = unmix(colour(taken, 6, n), person, room, noise)[0]
+            out[14, n] = unmix(colour(taken, 9, n), person, beside, noise)[0]
+            out[19, n], out[21, n] = out[13, n] * clarity, out[14, n] * clarity
+            change, shown = minus(seen, colour(taken, 3, n)), taken[12, n] - half
+            stillness = one - soft(dot(change, change), noise)
+            out[LAST_SHOWN, n], out[16, n], out[17, n] = shown, stillness, (shown - out[0, n]) * stillness
+            out[18, n], out[20, n] = limited(dot(line, change) / (contrast + noise)), taken[13, n]
+            out[22, n], out[23, n] = coasting, soft(noise, f32(60))
+        for row in range(_CLUES):
+            for n in range(BATCH):
+                clues[batch, row, n] = out[row, n]
+        for row in range(4):
+            for n in range(BATCH):
+                slopes[batch, row, n] = slope[row, n]
 
 
 @kernel
 def _fit(
-    config: Numbers,
     band: np.ndarray,
     sides: np.ndarray,
-    colours: np.ndarray,
-    last_alpha: np.ndarray,
-    likeness: np.ndarray,
-    sensor_noise: float,
+    estimates: np.ndarray,
+    slopes: np.ndarray,
+    clip: f32,
     softened: np.ndarray,
     slots: np.ndarray,
     fits: np.ndarray,
     alphas: np.ndarray,
 ) -> None:
-    """The softened cut is a Gaussian prior for alpha. Colour corrects it as far as F and B differ and are certain."""
-    one, half, clip = f32(1), f32(0.5), config.edge_clip
-    noise = f32(config.edge_noise**2 + config.edge_sensor_noise * sensor_noise)
-    stretch = one / (one - f32(2) * clip)  # so that noise leaves no haze beside the edge
+    stretch = f32(1) / (f32(1) - f32(2) * clip)  # so that noise leaves no haze beside the edge
+    shares, places = softened.reshape(-1), slots.reshape(-1)
     for slot in range(len(band)):
-        y, x = divmod(u32(band[slot]), u32(softened.shape[1]))
-        side, share = sides[slot], f32(softened[y, x]) * f32(1 / 255)
-        b, g, r = f32(colours[0, y, x]), f32(colours[1, y, x]), f32(colours[2, y, x])
-        db, dg, dr = side[0] - side[3], side[1] - side[4], side[2] - side[5]  # F - B
-        eb, eg, er = b - side[3], g - side[4], r - side[5]  # I - B
-        contrast, along = db * db + dg * dg + dr * dr, db * eb + dg * eg + dr * er
-        off_line = max(eb * eb + eg * eg + er * er - along * along / (contrast + one), f32(0))
-        variance = noise + config.edge_texture * side[6] + config.edge_misfit * off_line
-
-        openness = f32(4) * share * (one - share)
-        shift = config.edge_known_shift if side[7] else config.edge_shift
-        freedom = config.edge_known_freedom if side[7] else config.edge_freedom
-        alpha = min(max(half + (share - half) * config.edge_slope - shift * openness, f32(0)), one)
-        alpha += (along - alpha * contrast) / (contrast + variance / (freedom * freedom * openness))
-        alpha = min(max(alpha, f32(0)), one)
-        alpha += config.edge_memory * likeness[y, x] ** 4 * (last_alpha[y, x] - alpha)
-        alphas[slot], slots[y, x] = alpha, slot
-
-        if (alpha < clip and share < f32(0.25)) or (alpha > one - clip and share > f32(0.85)):
-            softened[y, x] = 255 if share > half else 0  # pure after all, so it costs nothing at full resolution
+        i, alpha = u32(band[slot]), min(max(estimates[slot], f32(0)), f32(1))
+        batch, n = divmod(u32(slot), u32(BATCH))
+        alphas[slot], places[i], share = alpha, slot, sides[batch, SHARE, n]
+        if (alpha < clip and share < f32(0.25)) or (alpha > f32(1) - clip and share > f32(0.85)):
+            shares[i] = 255 if share > f32(0.5) else 0  # pure after all, so it costs nothing at full resolution
             continue
-        gain, fit = stretch / (contrast + variance / (config.edge_detail**2 * openness)), fits[slot]
-        fit[SLOPE], fit[SLOPE + 1], fit[SLOPE + 2] = gain * db, gain * dg, gain * dr
-        fit[OFFSET] = (alpha - clip) * stretch - gain * (db * b + dg * g + dr * r)
+        fits[slot, OFFSET] = (alpha - clip - slopes[batch, 3, n]) * stretch
         for channel in range(3):
-            fit[PERSON + channel], fit[ROOM + channel] = side[channel], side[3 + channel]
+            fits[slot, SLOPE + channel] = slopes[batch, channel, n] * stretch
+            fits[slot, PERSON + channel] = sides[batch, INSIDE + channel, n]
+            fits[slot, ROOM + channel] = sides[batch, BEHIND + channel, n]

@@ -18,6 +18,7 @@ class Evidence:
         # `belief` is the scout's mean vote; `total` adds the room and the last matte to it.
         self.belief, self.total = np.zeros((2, *shape), f32)
         self.kept = np.zeros(shape, np.uint8)  # the cells that Keep strokes claim
+        self.speed = 0.0  # of the outline, in cells a thirtieth of a second
         self._claimed: list[np.ndarray] = []
 
     def gather(self, memory: Memory, room: Room, last_edge: np.ndarray, reach: Box, speed: float) -> None:
@@ -25,6 +26,7 @@ class Evidence:
 
         Only the rest cost the mixtures and the cut any time.
         """
+        self.speed = min(speed, 1e3)  # kernels assume finite numbers
         # Something new inside a calm outline is a hand or a blink. Inside a fast one it may be the room.
         inside_vote = f32(self._config.inside_vote if speed < self._config.calm_speed else self._config.prior_vote)
         maps = (memory.votes, memory.weights, memory.alpha, memory.likeness)
@@ -40,6 +42,14 @@ class Evidence:
             self.kept.put(cells, keep)
             if keep:  # or the room behind the object would count as new when it moves
                 room.support.put(cells, 0)
+
+    def verdicts(self) -> np.ndarray:
+        """For the room to learn from. Claimed cells have none: hidden or not, they are not the room."""
+        if not self._claimed:
+            return self.total
+        verdicts = self.total.copy()
+        verdicts.put(np.concatenate(self._claimed), 0)
+        return verdicts
 
     def independent(self, cells: np.ndarray, room: Room) -> np.ndarray:
         """What owes nothing to the mixtures or the last matte. NaN for claimed cells: they have their own mixtures."""
@@ -68,6 +78,7 @@ def _gather(
 ) -> None:
     prior_vote, prior_weight, vote_weight = config.prior_vote, config.prior_weight, config.vote_weight
     mask_weight, bias, settled = config.mask_weight, config.bias, config.settled
+    settled_outside, unsettled = config.settled_outside, config.unsettled
     height, width = votes.shape
     for y in range(height):
         for x in range(width):
@@ -79,6 +90,7 @@ def _gather(
             for x in range(np.uint64(left), np.uint64(right)):
                 last_matte = likeness[y, x] * (f32(2) * alpha[y, x] - f32(1))
                 odds = vote_weight * belief[y, x] + room[y, x] + mask_weight * last_matte + bias
+                most = -settled_outside - unsettled * (f32(1) - likeness[y, x]) ** 4  # a change may be an arm
                 inside = (last_edge[y, x] == 255) & (alpha[y, x] > f32(0.99)) & (odds > settled)
-                outside = (last_edge[y, x] == 0) & (alpha[y, x] < f32(0.01)) & (odds < -settled)
+                outside = (last_edge[y, x] == 0) & (alpha[y, x] < f32(0.01)) & (odds < most)
                 total[y, x] = DECIDED if inside else -DECIDED if outside else odds

@@ -61,11 +61,16 @@ class FaceScout:
             return
         self._turn, self._idle = self._turn + 1, 0.0
         searches = self._turn // _SEARCH_TURN if known else self._turn
-        if known and self._turn % _SEARCH_TURN:
+        if known and self._turn % 2 and room.stirs(self._people.box):
+            found = self._search(grid, boxes[self._turn // 2 % len(boxes)])
+        elif known and self._turn % _SEARCH_TURN:
             found = self._look_closely(grid, known[(self._turn - searches) % len(known)], _SUSPECTED_SCORE)
         else:
             found = self._search(grid, boxes[searches % len(boxes)])
         self._mark(grid, memory, found)
+
+    def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
+        """A face that was found now would call for a cut, so coasting frames are left alone."""
 
     def _search(self, grid: Grid, box: Box) -> list[Face]:
         """With no network to doubt it, a false face would show the room. So a new one must pass a closer look."""

@@ -33,6 +33,10 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
     def cells(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
@@ -113,7 +117,7 @@ class Grid:
             if part.shape[0] >= 2 * wanted[1] and part.shape[1] >= 2 * wanted[0]:
                 # Averaging blocks of 2x2 is fast, and removes most of the noise that plain sampling would keep.
                 part = cv2.resize(part[: part.shape[0] & ~1, : part.shape[1] & ~1], None, fx=0.5, fy=0.5)
-            target[:] = cv2.resize(part, wanted)
+            cv2.resize(part, wanted, target)
         return picture
 
     def samples(self, cells: np.ndarray) -> np.ndarray:

@@ -29,7 +29,7 @@ class Memory:
         self.flow = Flow(grid)
         self.noise = 0.0  # the sensor's, as a squared change of colour
 
-    def vote(self, box: Box, log_odds: np.ndarray, weight: float) -> None:
+    def vote(self, box: Box, log_odds: np.ndarray, weight: float | np.ndarray) -> None:
         self.votes[box.cells] += weight * log_odds.clip(-self._config.vote_floor, self._config.vote_limit)
         self.weights[box.cells] += weight
 
@@ -39,6 +39,9 @@ class Memory:
     def changed_share(self, cells: np.ndarray) -> float:
         """The share of some cells, given by flat index, that no motion explains."""
         return np.count_nonzero(self.likeness.take(cells) < _UNLIKE) / max(len(cells), 1)
+
+    def mean_likeness(self, cells: np.ndarray) -> float:
+        return _mean_of_some(self.likeness.ravel(), cells)
 
     def drift(self, grid: Grid, last: Grid, softened: np.ndarray) -> int:
         """How many cells have changed in a way that refitting the edge would not follow. Also sets `likeness`."""
@@ -66,6 +69,14 @@ class Memory:
 @inline
 def _likeness(error: f32, tolerance: tuple[f32, f32]) -> f32:
     return tolerance[0] / (tolerance[0] + max(error - tolerance[1], f32(0)))
+
+
+@kernel
+def _mean_of_some(values: np.ndarray, cells: np.ndarray) -> float:
+    total, taken = 0.0, range(0, len(cells), 5)
+    for n in taken:
+        total += values[cells[n]]
+    return total / max(len(taken), 1)
 
 
 @kernel

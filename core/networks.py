@@ -11,10 +11,27 @@ from core.compiled import kernel
 from core.grid import Box, Grid
 from resources import MODELS
 
-SQUARE = "selfie_segmentation.tflite"
-WIDE = "selfie_segmentation_landscape.tflite"
 _FACES = "face_detection_short_range.tflite"
+_PADDING = 0.07  # share of the input's height
 _EARS = [12, 14]  # the x of two of the six key points that follow a box
+
+
+class Variant(NamedTuple):
+    """One of MediaPipe's two person models at one input size. packaging/streamline_models.py makes its file."""
+
+    original: str
+    size: tuple[int, int]
+
+    @property
+    def file(self) -> str:
+        return "{}_{}x{}.tflite".format(self.original.removesuffix(".tflite"), *self.size)
+
+
+_GENERAL, _LANDSCAPE = "selfie_segmentation.tflite", "selfie_segmentation_landscape.tflite"
+# At these sizes the first two make fewer mistakes on a crop than at the sizes that they come in.
+FINE, QUICK = Variant(_GENERAL, (256, 192)), Variant(_LANDSCAPE, (192, 160))
+SURVEY = Variant(_LANDSCAPE, (256, 144))
+VARIANTS = (FINE, QUICK, SURVEY)
 
 
 class _Model:
@@ -28,17 +45,28 @@ class _Model:
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
     def run(self, picture: np.ndarray, scale: float, offset: float) -> list[np.ndarray]:
-        _to_rgb(picture.reshape(-1), np.float32(scale), np.float32(offset), self._input().reshape(-1))
+        """A picture that is too short has its last row repeated."""
+        width, height = self.size
+        rows = picture.reshape(-1, 3 * width)
+        _to_rgb(rows, np.float32(scale), np.float32(offset), self._input().reshape(height, -1))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
 
 
 class PersonNetwork(_Model):
-    def log_odds(self, grid: Grid, box: Box, mirrored: bool = False) -> np.ndarray:
-        """For each cell of the box, the log-odds that it shows a person."""
-        picture = grid.crop(box, self.size)
-        (probability,) = self.run(cv2.flip(picture, 1) if mirrored else picture, grid.boost / 255, 0)
-        odds = cv2.resize(np.log((probability + 1e-5) / (1 + 1e-5 - probability)), (box.width, box.height))
+    def __init__(self, variant: Variant) -> None:
+        super().__init__(variant.file)
+
+    def log_odds(self, grid: Grid, box: Box, mirrored: bool = False, padded: bool = False) -> np.ndarray:
+        """For each cell of the box, the log-odds that it shows a person.
+
+        Padding below lets the network see shoulders that only just reach into the picture.
+        """
+        width, height = self.size
+        rows = round(height * (1 - _PADDING * padded))
+        picture = grid.crop(box, (width, rows))
+        (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, grid.boost / 255, 0)
+        odds = cv2.resize(odds[:rows], (box.width, box.height))
         return cv2.flip(odds, 1) if mirrored else odds
 
 
@@ -86,6 +114,8 @@ class FaceDetector(_Model):
 
 @kernel
 def _to_rgb(bgr: np.ndarray, scale: np.float32, offset: np.float32, rgb: np.ndarray) -> None:
-    for i in range(len(bgr) // 3):
-        for channel in range(3):
-            rgb[3 * i + channel] = min(np.float32(bgr[3 * i + 2 - channel]) * scale + offset, np.float32(1))
+    for y in range(len(rgb)):
+        source, row = bgr[min(y, len(bgr) - 1)], rgb[y]
+        for i in range(len(row) // 3):
+            for channel in range(3):
+                row[3 * i + channel] = min(np.float32(source[3 * i + 2 - channel]) * scale + offset, np.float32(1))

@@ -7,9 +7,11 @@ import numpy as np
 
 from core.compiled import Numbers, kernel
 from core.config import Config
-from core.grid import Grid
+from core.grid import Box, Grid
 
 f32 = np.float32
+NOVEL = 1.5  # evidence from which a cell shows something new
+_LEAST_STIR, _ASIDE = 150, 25  # cells: so many, and so far from the people
 _ESTABLISHED = 0.5  # support from which a cell no longer takes a change for its own restlessness
 _SHAKY, _SHAKY_LOSS = 0.2, 0.05  # a hidden cell with less support than the first loses the second in each lesson
 _SCREEN = 4.0  # restlessness that is more than noise
@@ -25,46 +27,49 @@ class Room:
         # `evidence` is log-odds: for a person where the frame differs from a supported colour, against where not.
         self.support, self.evidence = np.zeros((2, grid.height, grid.width), f32)
         # A `difference` of 1 parts "the same" from "different". `restlessness` widens a cell's tolerance.
-        self._difference, self._restlessness = np.zeros((2, grid.height, grid.width), f32)
-        self._light = np.ones(3, f32)  # the change of light that `colours` has yet to follow
+        self.difference, self.restlessness = np.zeros((2, grid.height, grid.width), f32)
+        self.light = np.ones(3, f32)  # the change of light that `colours` has yet to follow
         self.trust = 1.0  # falls when the room stops matching, as when a lamp lights part of it
 
     def move(self, matrix: np.ndarray) -> None:
         """Follow the camera by a 2x3 transform. What comes into view has no support."""
         height, width = self.support.shape
-        for plane in (*self.colours, self._restlessness):
+        for plane in (*self.colours, self.restlessness):
             plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))
 
     def compare(self, grid: Grid, gain: np.ndarray, covered: np.ndarray, noise: float) -> None:
         """Set `evidence` for this frame. `covered` marks the cells that people covered in the last one."""
         config = self._config
-        self._light *= gain
-        _compare(config.numbers, grid.colours, self.colours, self._light, noise, self._restlessness, self._difference)
+        self.light *= gain
+        _compare(config.numbers, grid.colours, self.colours, self.light, noise, self.restlessness, self.difference)
         # People upset a few strips of the picture; a new lamp or a camera that could not be followed upsets most.
-        upset = sorted(_upset_shares(self._difference, self.support, covered).tolist())[_STRIPS // 2 - 1]
+        upset = sorted(_upset_shares(self.difference, self.support, covered).tolist())[_STRIPS // 2 - 1]
         deserved = (config.upset_limit - upset) / (0.8 * config.upset_limit)
         self.trust = max(0.0, min(1.0, self.trust + _TRUST_REGAINED, deserved))
         for_person, against = f32(self.trust * config.room_for), f32(self.trust * config.room_against)
-        _weigh(self._difference.ravel(), self.support.ravel(), for_person, against, self.evidence.ravel())
+        _weigh(self.difference.ravel(), self.support.ravel(), for_person, against, self.evidence.ravel())
 
-    def learn(self, grid: Grid, covered: np.ndarray, belief: np.ndarray, motion: float) -> None:
-        """Support follows the scout's `belief`, not the cut, so the room cannot confirm its own mistakes.
+    def stirs(self, people: Box | None) -> bool:
+        """Whether something new shows in an empty room, or well away from the box round the people."""
+        novel = self.evidence[::4] > NOVEL
+        if people:
+            novel[:, max(people.left - _ASIDE, 0) : people.right + _ASIDE] = False
+        return bool(4 * np.count_nonzero(novel) > _LEAST_STIR)
+
+    def learn(self, grid: Grid, covered: np.ndarray, belief: np.ndarray, total: np.ndarray, motion: float) -> None:
+        """Support follows the scout's `belief` more than the `total` evidence, or the room would confirm its mistakes.
 
         What stays put while the person moves by `motion` cells is more likely the room. Time alone counts for
         nothing, so someone who sits still is never absorbed.
         """
-        config, difference, covered = self._config, self._difference.ravel(), covered.ravel()
+        config, difference, covered = self._config, self.difference.ravel(), covered.ravel()
         left_behind = f32(min(motion * config.left_behind, config.left_behind_limit))
-        support = self.support.ravel()
-        steps = _learn_support(
-            config.numbers, grid.colours[1], difference, covered, belief.ravel(), left_behind, support
-        )
-        _learn_restlessness(
-            config.numbers, difference, covered, belief.ravel(), support, grid.width, self._restlessness.ravel()
-        )
-        _learn_colours(grid.colours.reshape(3, -1), self._light, steps, self.colours.reshape(3, -1))
-        self._light[:] = 1
+        support, belief = self.support.ravel(), _opinion(belief.ravel(), total.ravel(), f32(config.room_judged))
+        steps = _learn_support(config.numbers, grid.colours[1], difference, covered, belief, left_behind, support)
+        _learn_restlessness(config.numbers, difference, covered, belief, support, grid.width, self.restlessness.ravel())
+        _learn_colours(grid.colours.reshape(3, -1), self.light, steps, self.colours.reshape(3, -1))
+        self.light[:] = 1
 
 
 @kernel
@@ -126,6 +131,14 @@ def _weigh(difference: np.ndarray, support: np.ndarray, for_person: f32, against
 
 
 @kernel
+def _opinion(belief: np.ndarray, total: np.ndarray, share: f32) -> np.ndarray:
+    opinion = np.empty(len(belief), f32)
+    for i in range(len(belief)):
+        opinion[i] = belief[i] + share * min(max(total[i], f32(-6)), f32(6))
+    return opinion
+
+
+@kernel
 def _learn_support(
     config: Numbers,
     green: np.ndarray,
@@ -184,14 +197,22 @@ def _learn_restlessness(
     for i in range(len(support)):
         learning = (covered[i] == 0) & ((difference[i] < f32(1)) | (support[i] < f32(_ESTABLISHED)))
         learning |= belief[i] < false_alarm
-        seen = spread * min(match * difference[i] ** 2, f32(12)) * (f32(1) + restlessness[i]) + f32(1e-3)
-        pace = rate if seen > restlessness[i] or restlessness[i] < f32(_SCREEN) else calming
-        restlessness[i] += (pace if learning else f32(0)) * (min(seen, f32(1e3)) - restlessness[i])
-        own[i] = restlessness[i]
-    for shift in (2, 2 * width):
-        far, middle = own[2 * shift :], restlessness[shift:]
-        for i in range(len(far)):
-            middle[i] = max(middle[i], contagion * f32(np.sqrt(own[i] * far[i])))
+        before = restlessness[i]
+        seen = spread * min(match * difference[i] * difference[i], f32(12)) * (f32(1) + before) + f32(1e-3)
+        pace = rate if (seen > before) | (before < f32(_SCREEN)) else calming
+        own[i] = before + (pace if learning else f32(0)) * (min(seen, f32(1e3)) - before)
+    start = 2 * width
+    left, right, middle, below, out = (
+        own[start - 2 :],
+        own[start + 2 :],
+        own[start:],
+        own[2 * start :],
+        restlessness[start:],
+    )
+    for i in range(start):
+        restlessness[i], restlessness[-1 - i] = own[i], own[-1 - i]
+    for i in range(len(below)):
+        out[i] = max(middle[i], contagion * f32(math.sqrt(max(left[i] * right[i], own[i] * below[i]))))
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from core.brushes import Brushes, Stroke
 from core.circle import Circle
 from core.config import Config
-from core.edge import Edge, Outline, refine
+from core.edge import Edge, refine
 from core.evidence import Evidence
 from core.face_scout import FaceScout
 from core.flow import camera_motion
@@ -15,6 +15,7 @@ from core.grid import PHASES, Box, Grid, lattice
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
+from core.outline import Outline
 from core.people import People
 from core.room import Room
 from core.stopwatch import Stopwatch
@@ -31,6 +32,7 @@ class Segmenter:
     _covered: np.ndarray  # the cells that the people covered at the last cut
     _last_edge: np.ndarray
     _outline: Outline
+    _edge: Edge  # of the last frame, cut or not
 
     def __init__(self, config: Config, stopwatch: Stopwatch) -> None:
         self._config, self._lap = config, stopwatch.lap
@@ -42,6 +44,8 @@ class Segmenter:
         self._last: Grid | None = None  # of the last frame that was cut
         self._count = 0
         self._since_cut = self._since_lesson = 0.0  # seconds
+        self._shaken = False  # the camera seems to have moved
+        self._hurried = False  # the frame has had costly work already, so learning waits for the next
         self._motion = 0.0  # of the people, in cells between the last two cuts
 
     @property
@@ -50,33 +54,39 @@ class Segmenter:
         return self._since_cut > 0
 
     def segment(self, grid: Grid, seconds: float, strokes: tuple[Stroke, ...]) -> Edge:
-        """`seconds` is the time since the last frame. The edge is fitted to every frame, also one that is not cut."""
+        """`seconds` is the time since the last frame. One that is not cut still gets an edge that fits it."""
         self._since_cut += seconds
         if strokes == self._strokes and self._may_coast(grid):
             self._lap("motion")
-            edge = refine(grid, self._outline, self._memory, self._config)
+            self._scout.idle(grid, self._memory, self._room, seconds)
+            self._lap("networks")
+            if self._memory.mean_likeness(self._outline.band) < self._config.still_likeness:
+                self._edge = refine(grid, self._outline, self._edge, self._memory, self._config, coasting=True)
             self._lap("edge")
-            return edge
+            return self._edge
         seconds, self._since_cut, self._strokes = self._since_cut, 0.0, strokes
         labels = self._label(grid, seconds)
 
-        self._outline = Outline.of(labels, grid, self._room, self._config)
-        edge = refine(grid, self._outline, self._memory, self._config)
+        self._outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
+        if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
+            self._edge = Edge.like(labels * np.uint8(255), 0, grid)
+        self._edge = edge = refine(grid, self._outline, self._edge, self._memory, self._config, coasting=False)
         self._memory.alpha[:] = labels
         self._memory.alpha.put(self._outline.band, edge.alphas)
         self._last_edge, self._covered = edge.softened, (self._outline.softened > _COVERED).view(np.uint8)
         self._lap("edge")
 
-        self._since_lesson += seconds
-        if self._since_lesson > _LESSON_PERIOD * (2 if self._scout.strained else 1):
+        if self._since_lesson > _LESSON_PERIOD and not self._hurried:
             self._since_lesson = 0.0
-            self._room.learn(grid, self._covered, self._evidence.belief, self._motion)
+            self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), self._motion)
         self._lap("room")
         return edge
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
         if last is None or last.whole != grid.whole:
+            return False
+        if self.people.box is None and self._room.stirs(None):  # someone may be coming in
             return False
         calm = self._since_cut < config.longest_coast and self._motion < config.coast_motion
         return calm and self._memory.drift(grid, last, self._outline.softened) < config.drift_cells
@@ -92,6 +102,8 @@ class Segmenter:
         else:
             speed = self._ask_scout(grid, cells, seconds)
         self._last, self._count, self._motion = grid, self._count + 1, 0.0
+        self._since_lesson += seconds
+        self._hurried = self._config.person_network and (self._scout.strained or self._shaken) and not self._hurried
         self._lap("networks")
 
         memory, room, evidence = self._memory, self._room, self._evidence
@@ -101,7 +113,7 @@ class Segmenter:
         evidence.gather(memory, room, self._last_edge, reach, speed)
         if circle.mixtures:
             evidence.claim(
-                people.strangers.claim(grid, evidence.total, memory.alpha, room.evidence, circle.mixtures.person),
+                people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person),
                 False,
                 room,
             )
@@ -111,7 +123,7 @@ class Segmenter:
         if people.box is None:
             return np.zeros_like(self._covered)
 
-        labels, person = circle.run(grid, cells, samples, evidence, memory, room)
+        labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn=not self._hurried)
         self._motion = math.hypot(*memory.flow.mean(person))
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
@@ -125,6 +137,7 @@ class Segmenter:
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
         self._evidence = Evidence(shape, self._config)
         self._covered = self._last_edge = np.zeros(shape, np.uint8)
+        self._edge = Edge.like(self._covered, 0, grid)
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -143,7 +156,8 @@ class Segmenter:
         if self.circle.mixtures:
             self.circle.mixtures.relight(gain)
         self._lap("motion")
-        if shake > self._config.shake and (matrix := camera_motion(grid, self._last, self._covered, gain)) is not None:
+        self._shaken = shake > self._config.shake
+        if self._shaken and (matrix := camera_motion(grid, self._last, self._covered, gain)) is not None:
             self._room.move(matrix)
         self._room.compare(grid, gain, self._covered, noise)
         self._lap("room")

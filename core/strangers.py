@@ -4,12 +4,15 @@ import cv2
 import numpy as np
 
 from core.grid import Grid
+from core.memory import Memory
 from core.mixture import Learning, Mixture, fit
+from core.room import Room
 
 _COMPONENTS = 5
 _PATIENCE = 4.0  # seconds for which someone may be out of sight behind the user
 _IN_VIEW, _LEAST_IN_VIEW = 3.0, 80  # log-odds and cells, from which the stranger is plainly still there
 _RIM = 3  # cells
+_SEEN = 0.15  # the room's support
 _DOUBTFUL = -2.0  # log-odds
 _IMPLAUSIBLE = 6.0  # nats below the stranger's typical log-density
 _STRIDE = 60.0  # cells: how far to either side they may have walked by then
@@ -39,15 +42,16 @@ class Strangers:
         self._mixture, self._unseen = fit(samples, _COMPONENTS, Learning(noise=(25.0, 30.0)), 1), 0.0
         self._mixture.covariances[:, 0, 0] += _STRIDE**2
 
-    def claim(
-        self, grid: Grid, evidence: np.ndarray, alpha: np.ndarray, novelty: np.ndarray, person: Mixture
-    ) -> np.ndarray:
+    def claim(self, grid: Grid, evidence: np.ndarray, memory: Memory, room: Room, person: Mixture) -> np.ndarray:
         """The flat indices of the cells that might be shown, but look more like the stranger than like the user."""
         if self._mixture is None:
             return np.empty(0, np.intp)
         # Of what is shown, only a rim that is new to the room can be claimed: dark hair must not take out eyes.
+        alpha = memory.alpha
         inside = cv2.erode((alpha > 0.5).view(np.uint8), np.ones((2 * _RIM + 1,) * 2, np.uint8))
-        cells = np.flatnonzero((evidence > _DOUBTFUL) & (inside == 0) & ((alpha < 0.5) | (novelty > 0)))
+        cells = np.flatnonzero((evidence > _DOUBTFUL) & (inside == 0) & ((alpha < 0.5) | (room.evidence > 0)))
+        # What stands still where the room has never been seen is the user, even if it was hidden for a moment.
+        cells = cells[(room.support.take(cells) > _SEEN) | (memory.likeness.take(cells) < 0.5)]
         samples = grid.samples(cells)
         margin = _NEW_MARGIN + (_SHOWN_MARGIN - _NEW_MARGIN) * alpha.take(cells)
         theirs = self._mixture.log_density(samples)

@@ -7,37 +7,63 @@ import numpy as np
 from core.composite import composite
 from core.config import AUTO
 from core.cut import cut, neighbour_difference
-from core.edge import Outline, refine
-from core.engine import Engine
+from core.edge import Edge
+from core.evidence import Evidence
 from core.grid import Grid, lattice
 from core.islands import Islands
+from core.judge import judge
 from core.memory import Memory
 from core.room import Room
 from core.scgmm import Scgmm
+from core.segmenter import Segmenter
+from core.stopwatch import Stopwatch
 
 
 def warm_up(progress: Callable[[float], None] = lambda done: None) -> None:
     """Run every kernel once. `progress` is told the share that is done."""
-    frame = np.random.default_rng(0).integers(100, 110, (90, 160, 3), np.uint8)
-    grid = Grid(frame)
-    samples = grid.samples(lattice(grid.width, grid.height, 0))
-    progress(0.15)
-    Scgmm(samples, samples, AUTO)
-    progress(0.3)
+    for done, step in enumerate(STEPS, 1):
+        step()
+        progress(done / len(STEPS))
 
+
+def _grid() -> Grid:
+    return Grid(np.random.default_rng(0).integers(100, 110, (90, 160, 3), np.uint8))
+
+
+def _mixtures() -> None:
+    grid = _grid()
+    samples = grid.samples(lattice(grid.width, grid.height, 0))
+    Scgmm(samples, samples, AUTO)
+    Memory(grid, AUTO).flow.mean(samples)
+
+
+def _cut() -> None:
+    grid = _grid()
     memory, log_odds = Memory(grid, AUTO), np.full((grid.height, grid.width), -99, np.float32)
     log_odds[:4, :4] = 1
     labels = cut(log_odds, grid.colours, 1.0, neighbour_difference(grid.colours) + 1)
     Islands(labels, None, log_odds, log_odds, log_odds, labels)
-    memory.flow.mean(samples)
     memory.drift(grid, grid, labels)
-    progress(0.45)
-    edge = refine(grid, Outline.of(labels, grid, Room(grid, AUTO), AUTO), memory, AUTO)
-    progress(0.55)
-    composite(frame, frame, edge, 0.0)[1]()
-    progress(0.7)
+    memory.mean_likeness(np.arange(1))
 
-    engine = Engine()  # with nobody in view, this reaches the kernels that remain
-    for step in (1, 2):
-        engine.process(frame, step / 4)
-        progress(0.7 + 0.15 * step)
+
+def _judge() -> None:
+    grid = _grid()
+    evidence = Evidence((grid.height, grid.width), AUTO)
+    judge(np.arange(1), np.zeros(1, np.float32), grid, evidence, Memory(grid, AUTO), Room(grid, AUTO))
+
+
+def _empty_room() -> None:
+    """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
+    segmenter = Segmenter(AUTO, Stopwatch())
+    for _ in range(2):
+        segmenter.segment(_grid(), 0.25, ())
+
+
+def _composite() -> None:
+    grid = _grid()
+    composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
+
+
+# Every other step, from the first or from the second, is about half of the compiling.
+STEPS = (_mixtures, _cut, _judge, _empty_room, _composite)

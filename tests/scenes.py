@@ -8,7 +8,7 @@ import numpy as np
 from app.media.pictures import read_picture
 from core import Engine, cover
 from core.grid import Grid
-from core.networks import SQUARE, PersonNetwork
+from core.networks import FINE, PersonNetwork
 from resources import BACKGROUNDS
 from tests import footage
 
@@ -17,11 +17,11 @@ SIZE = (640, 360)
 
 @cache
 def cutout(name):
-    """BGRA, 300 pixels high. The alpha is model-labelled: the square network's, on the original portrait."""
+    """BGRA, 300 pixels high. The alpha is model-labelled: the fine network's, on the original portrait."""
     portrait = {"collins": footage.astronaut()[:380, 50:400], "hopper": footage.grace_hopper()}[name]
     portrait = cv2.resize(portrait, (portrait.shape[1] * 300 // len(portrait), 300), interpolation=cv2.INTER_AREA)
     grid = Grid(portrait)
-    log_odds = cv2.resize(PersonNetwork(SQUARE).log_odds(grid, grid.whole), portrait.shape[1::-1])
+    log_odds = cv2.resize(PersonNetwork(FINE).log_odds(grid, grid.whole), portrait.shape[1::-1])
     return np.dstack([portrait, cv2.GaussianBlur((log_odds > 0) * np.uint8(255), (0, 0), 1)])
 
 

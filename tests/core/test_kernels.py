@@ -10,12 +10,13 @@ from scipy import ndimage
 
 from core.composite import composite
 from core.config import AUTO
-from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, Outline, refine
+from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
 from core.flow import camera_motion
 from core.grid import Box, Grid
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
+from core.outline import Outline
 from core.room import Room
 from tests.scenes import room
 
@@ -47,7 +48,7 @@ def test_the_composite_matches_the_formula(size):
     fits[:, SLOPE:OFFSET], fits[:, OFFSET] = rng.normal(0, 0.001, (len(fits), 3)), rng.random(len(fits))
     fits[:, PERSON:ROOM], fits[:, ROOM:] = (person := (90, 120, 200)), (old_room := (30, 210, 100))
     slots = np.arange(len(fits), dtype=np.int32).reshape(rows, columns)
-    image, matte = composite(frame, background, Edge(softened, slots, fits, fits[:, 0]), 0.0)
+    image, matte = composite(frame, background, Edge(softened, slots, fits, fits[:, 0], frame), 0.0)
 
     terms = np.where((softened == 90)[..., None], fits[slots, :4], (softened[..., None] / 255) * (0, 0, 0, 1))
     y, x = np.meshgrid(
@@ -62,14 +63,18 @@ def test_the_composite_matches_the_formula(size):
     assert np.abs(image - expected)[has_sides | np.isin(alpha[..., 0], (0, 1))].max(initial=0) < 0.6
 
 
-def test_the_edge_finds_a_ramp_that_the_cut_misplaced():
+@pytest.mark.parametrize("coasting", [False, True])
+@pytest.mark.parametrize("misplaced", [-1, 1])
+def test_the_edge_finds_a_ramp_that_the_cut_misplaced(misplaced, coasting):
     ramp = np.clip((np.arange(1280) - 637) / 6, 0, 1)
     frame = (np.broadcast_to((40, 200, 90) + ramp[:, None] * (150, -140, 60), (720, 1280, 3)).round()).astype(np.uint8)
     grid, labels = Grid(frame), np.zeros((180, 320), np.uint8)
-    labels[:, 161:] = 1  # a cell too far right
+    labels[:, 160 + misplaced :] = 1
     memory = Memory(grid, AUTO)
     memory.likeness[:] = 0
-    edge = refine(grid, Outline.of(labels, grid, Room(grid, AUTO), AUTO), memory, AUTO)
+    last = Edge.like(255 * labels, 0, Grid(np.roll(frame, 4 * misplaced, 1)))  # where the cut was right
+    outline = Outline.of(labels, labels - np.float32(0.5), grid, Room(grid, AUTO), AUTO)
+    edge = refine(grid, outline, last, memory, AUTO, coasting)
     error = np.abs(composite(frame, frame, edge, 0.0)[1]()[360] / 255 - ramp).sum()
     assert error < 1.5  # pixels; the cut alone is off by four
 
@@ -119,6 +124,8 @@ def test_memory_follows_the_flow_and_fades_where_the_picture_is_new():
     assert memory.flow.typical_speed(nobody) == pytest.approx(np.median(speeds), abs=0.15)
     assert camera_motion(grid, last, nobody, NO_GAIN) == pytest.approx(np.array([[1, 0, 4], [0, 1, 2]]), abs=0.1)
     assert camera_motion(last, last, nobody, NO_GAIN) is None
+    some = np.arange(0, 9000, 3)
+    assert memory.mean_likeness(some) == pytest.approx(memory.likeness.take(some).mean(), abs=0.02)
     assert memory.drift(last, last, nobody) == 0 < memory.drift(grid, last, nobody)
 
 
@@ -129,7 +136,7 @@ def test_the_room_knows_itself_and_a_shadow_from_something_new():
     belief[:, :20] = 6
     for _ in range(10):
         memory.compare(grid, NO_GAIN, nobody, 1.0)
-        memory.learn(grid, nobody, belief, 0.0)
+        memory.learn(grid, nobody, belief, belief, 0.0)
     frame[100:140, 200:240], frame[100:140, 300:340] = (20, 160, 20), frame[100:140, 300:340] * 0.93
     memory.compare(Grid(cv2.multiply(frame, (0.5, 0.5, 0.5, 0))), NO_GAIN / 2, nobody, 1.0)
     assert (memory.evidence[52:68, 102:118] > 3).all()

@@ -1,0 +1,79 @@
+"""How `auto` mode finds figures in the picture, and decides which of them to show."""
+
+import cv2
+import numpy as np
+
+from core import crops
+from core.config import Config
+from core.grid import Box, Grid
+from core.memory import Memory
+from core.networks import FINE, SURVEY
+from core.people import People
+from core.room import NOVEL, Room
+from core.voters import Voters
+
+_LEAST_NEWCOMER = 150  # cells
+_LEAST_ALONE = 600  # cells; a smaller figure with nobody beside it is a pet, a toy or a photograph
+_LEAST_FACE = 11  # cells
+_LEAST_FACELESS = 1200  # cells
+_AGREEMENT = 0.7  # intersection over union of two opinions, for someone whose face is not seen
+_GLIMPSE = 0.1  # share of a returning user that the network must recognise
+_SURE = 3.5  # log-odds
+_STRANGER_SCORE = 0.7
+
+
+class Admission:
+    def __init__(self, config: Config, people: People, voters: Voters) -> None:
+        self._config, self._people, self._voters = config, people, voters
+
+    def survey(self, grid: Grid, memory: Memory, room: Room, mirrored: bool, most: int) -> list[np.ndarray]:
+        """Boolean masks of the largest figures that are not shown. The wide model is the safer judge of that."""
+        seen = self._voters.vote(SURVEY, grid, memory, grid.whole, mirrored) > 0
+        if self._people.box is None:  # the networks miss someone who is only half in the picture
+            seen = (seen & (room.evidence > -1)) | (room.evidence > NOVEL)
+        else:
+            seen &= cv2.dilate((memory.alpha > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)) == 0
+        if np.count_nonzero(seen) < _LEAST_NEWCOMER:
+            return []
+        _, names, stats, _ = cv2.connectedComponentsWithStats(seen.view(np.uint8))
+        areas = stats[1:, cv2.CC_STAT_AREA]
+        return [names == name + 1 for name in np.argsort(-areas)[:most] if areas[name] >= _LEAST_NEWCOMER]
+
+    def examine(self, grid: Grid, memory: Memory, room: Room, cells: np.ndarray) -> None:
+        """Decide whether a boolean mask is someone to show, someone far behind, or nobody."""
+        people, box, indices = self._people, Box.around(cells.view(np.uint8)), np.flatnonzero(cells)
+        assert box
+        area, is_new = len(indices), room.evidence.take(indices).mean() > NOVEL
+        side = 1.2 * max(min(box.width, box.height), 0.6 * max(box.width, box.height), 30)
+        faces = self._voters.faces_on(grid, cells, box, side) if people.box or area >= _LEAST_ALONE else []
+        if people.box is None and not is_new:  # a clock has a face but no body, and a photograph's is tiny
+            faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
+        if faces and not people.meet(faces):
+            if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
+                people.strangers.notice(grid, indices)
+            return
+        returning = people.box is None and is_new and people.is_familiar(grid, indices)
+        # Without a face, size has to tell who is far: a head and shoulders cover some three faces.
+        small = people.is_far((area / 3) ** 0.5) or (people.only_me and area < 0.4 * memory.alpha.sum())
+        far = not faces and not returning and (small or area < _LEAST_FACELESS)
+        if far and not (is_new and people.may_be_passing(box)):
+            return
+        crop = crops.loose(box, grid.whole, self._config)
+        first, second = cells[crop.cells], self._voters.vote(FINE, grid, memory, crop) > 0
+        both, either = np.count_nonzero(first & second), np.count_nonzero(first | second)
+        if far:
+            if both > _AGREEMENT * area and not people.is_familiar(grid, indices):
+                people.strangers.notice(grid, indices)
+            return
+        agreed = both > _GLIMPSE * area if returning else both > _AGREEMENT * either
+        if faces or (agreed and (is_new or self._is_sure(grid, memory, crop, first))):
+            if is_new:  # the votes there are for the room that the newcomer now hides
+                memory.votes[cells] = memory.weights[cells] = 0
+                memory.vote(crop, second * np.float32(_SURE), 0.5)
+            people.admit(cells & (memory.votes + room.evidence > 0), memory)
+
+    def _is_sure(self, grid: Grid, memory: Memory, crop: Box, cells: np.ndarray) -> bool:
+        """Something with no face that did not walk in may be furniture, so a third look must be in no doubt."""
+        if memory.votes[crop.cells][cells].sum() < _SURE * memory.weights[crop.cells][cells].sum():
+            return False
+        return bool(self._voters.vote(FINE, grid, memory, crop, mirrored=True)[cells].mean() > _SURE)

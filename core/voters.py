@@ -1,0 +1,35 @@
+"""The networks of `auto` mode: what they add to the memory, and what that costs."""
+
+import numpy as np
+
+from core.config import Config
+from core.grid import Box, Grid
+from core.memory import Memory
+from core.networks import FINE, QUICK, SURVEY, VARIANTS, Face, FaceDetector, PersonNetwork, Variant
+
+# In the unit of the configuration's budgets: about a millisecond on a current core.
+COSTS = {FINE: 1.2, QUICK: 0.8, SURVEY: 0.9}
+_FACE_COST = 0.8
+_FACE_SCORE = 0.55
+
+
+class Voters:
+    def __init__(self, config: Config) -> None:
+        self._networks, self._faces = {variant: PersonNetwork(variant) for variant in VARIANTS}, FaceDetector()
+        self._weights = {FINE: 1.0, QUICK: config.quick_vote, SURVEY: config.survey_vote}
+        self.credit = 0.0  # each run takes its cost from this
+
+    def vote(
+        self, variant: Variant, grid: Grid, memory: Memory, box: Box, mirrored: bool = False, padded: bool = False
+    ) -> np.ndarray:
+        """Add a network's log-odds for the cells of the box to the memory, and return them."""
+        self.credit -= COSTS[variant]
+        log_odds = self._networks[variant].log_odds(grid, box, mirrored, padded)
+        memory.vote(box, log_odds, self._weights[variant])
+        return log_odds
+
+    def faces_on(self, grid: Grid, cells: np.ndarray, box: Box, side: float) -> list[Face]:
+        """The faces on a boolean mask, sought in a square at the top of its box."""
+        self.credit -= _FACE_COST
+        square = Box.centred(box.centre[0], box.top + min(0.4 * side, box.height / 2), side, side)
+        return [face for face in self._faces.find(grid, square, _FACE_SCORE) if cells[int(face.y), int(face.x)]]

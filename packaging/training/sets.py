@@ -1,0 +1,68 @@
+"""Rooms to film in: the built-in backgrounds, free photographs and plain walls, with things put before them."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from skimage import data
+from textures import Shape, between, clouds, colour, fabric
+
+from resources import BACKGROUNDS
+
+
+@cache
+def _pictures() -> list[np.ndarray]:
+    drawn = [cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2) for path in BACKGROUNDS.values()]
+    return drawn + [
+        photograph[..., ::-1] for photograph in (data.coffee(), data.rocket(), np.dstack([data.brick()] * 3))
+    ]
+
+
+def view(rng: Generator, shape: Shape) -> np.ndarray:
+    """A part of some picture, in other colours."""
+    picture = _pictures()[rng.integers(len(_pictures()))]
+    rows, columns = (int(side * rng.uniform(0.5, 1)) for side in picture.shape[:2])
+    top, left = rng.integers(picture.shape[0] - rows + 1), rng.integers(picture.shape[1] - columns + 1)
+    part = picture[top : top + rows, left : left + columns][:, :: rng.choice((-1, 1))]
+    part = cv2.resize(part, shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32)
+    grey = part.mean(2, keepdims=True)
+    return ((grey + rng.uniform(0.3, 1.2) * (part - grey)) * rng.uniform(0.8, 1.25, 3)).astype(np.float32)
+
+
+def room(rng: Generator, shape: Shape) -> np.ndarray:
+    height, width = shape
+    picture = view(rng, shape) if rng.random() < 0.55 else np.tile(0.6 * colour(rng) + 90, (*shape, 1))
+    if rng.random() < 0.5:  # a floor or a desk
+        _put(rng, picture, 0, int(height * rng.uniform(0.6, 0.9)), width, height)
+    for _ in range(int(between(rng, 1, 35))):
+        size = height * between(rng, 0.06, 0.7)
+        across, down = int(size * between(rng, 0.4, 2)) + 4, int(size * between(rng, 0.5, 1.6)) + 4
+        _put(rng, picture, rng.integers(width - 8), int((height - 8) * rng.random() ** 0.8), across, down)
+    picture *= 1 + rng.uniform(0.03, 0.15) * clouds(rng, shape, height / 2, height / 2)[..., None]
+    return cv2.GaussianBlur(picture.clip(0, 255), (0, 0), between(rng, 0.4, 1.5))
+
+
+def _put(rng: Generator, picture: np.ndarray, left: int, top: int, width: int, height: int) -> None:
+    """A framed picture, a shelf of books, a curtain, a plant, a cushion or a box."""
+    place = picture[max(top - height // 3, 0) :, max(left - width // 2, 0) :][:height, : width + (left == 0) * width]
+    shape, kind = place.shape[:2], rng.integers(7)
+    down, across = np.abs(np.indices(shape) * 2 / np.reshape(shape, (2, 1, 1)) - 1)
+    mask, thing = np.ones(shape, np.float32), fabric(rng, shape, 60)
+    if rng.random() < 0.7:  # the networks take too many things in cloth for people
+        thing = colour(rng) * (1 + 0.05 * clouds(rng, shape, *rng.permutation((3, 150))))[..., None]
+    if kind == 0:
+        thing = np.where((np.maximum(down, across) < 0.88)[..., None], view(rng, shape), colour(rng))
+    elif kind == 1:
+        books = np.array([[colour(rng) for _ in range(shape[1] // 6 + 1)] for _ in range(shape[0] // 45 + 1)])
+        thing = cv2.resize(books, shape[::-1], interpolation=cv2.INTER_NEAREST)
+        thing *= 1 + 0.2 * clouds(rng, shape, 8, 2)[..., None]
+    elif kind == 2:
+        thing = colour(rng) * (1 + rng.uniform(0.05, 0.25) * clouds(rng, shape, 200, between(rng, 3, 12)))[..., None]
+    elif kind == 3:
+        mask = (clouds(rng, shape, 6, 5) + 1.5 > 3 * np.hypot(down, across) ** 2).astype(np.float32)
+        thing = np.array((30, 70, 45), np.float32) * (1 + 0.4 * clouds(rng, shape, 4, 4))[..., None]
+    elif kind < 6:
+        squareness = between(rng, 2, 6)
+        mask = (down**squareness + across**squareness < 0.95).astype(np.float32)
+    place += cv2.blur(mask, (2, 2))[..., None] * (thing - place)
