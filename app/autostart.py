@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from app.errors import UserError
+from app.program import own_command
 from resources import ICON
 
 LAUNCH_AGENT = "org.greenroom.Greenroom"
@@ -35,10 +36,7 @@ def enable(on: bool) -> None:
 
 
 def _command() -> list[str]:
-    if getattr(sys, "frozen", False):
-        return [sys.executable, "--minimised"]
-    python = Path(sys.executable).with_name("pythonw.exe") if sys.platform == "win32" else sys.executable
-    return [str(python), "-P", "-m", "app", "--minimised"]  # -P: never an `app` from the working directory
+    return [*own_command(), "--minimised"]
 
 
 def _entry() -> Path:

@@ -78,6 +78,9 @@ def _parser() -> argparse.ArgumentParser:
     for each in (render, bench):
         each.add_argument("--mode", choices=MODES, default=argparse.SUPPRESS, help=MODE_HELP)
     command("doctor", _doctor, "check cameras, permissions, the virtual camera and libraries")
+    helper = commands.add_parser("compile")  # for `app.compiling` alone: without help, it is not listed
+    helper.add_argument("part", type=int)
+    helper.set_defaults(run=_compile)
     return parser
 
 
@@ -137,6 +140,12 @@ def _bench(arguments: argparse.Namespace) -> None:
     from app import bench
 
     bench.run(arguments.file, arguments.mode or "auto")
+
+
+def _compile(arguments: argparse.Namespace) -> None:
+    from app import compiling
+
+    compiling.compile_part(arguments.part)
 
 
 def _doctor(arguments: argparse.Namespace) -> int:

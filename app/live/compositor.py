@@ -5,6 +5,7 @@ import logging
 import numpy as np
 
 import core
+from app import compiling
 from app.live import background
 from app.live.state import State, Store
 
@@ -14,7 +15,7 @@ RETRY = 1.0  # seconds before a failed engine is replaced
 def prepare(store: Store) -> None:
     """Compile or load the engine's kernels. Runs beside the loop, which sends the background alone meanwhile."""
     try:
-        core.warm_up(lambda done: store.update(prepared=min(done, 0.99)))
+        compiling.get_ready(lambda done: store.update(prepared=min(done, 0.99)))
     except Exception:
         logging.exception("The engine could not be prepared")  # the first frame will meet and report the fault
     store.update(prepared=1.0)

@@ -26,7 +26,8 @@ def main():
 
     for module in (background, brushes):
         vars(core).update({name: value for name, value in vars(module).items() if not name.startswith("_")})
-    core.Engine, core.Result, core.warm_up = Engine, SimpleNamespace, lambda progress: None
+    core.Engine, core.Result = Engine, SimpleNamespace
+    sys.modules["app.compiling"] = SimpleNamespace(get_ready=lambda progress: None)
 
     from app import cli
 
