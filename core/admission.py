@@ -17,8 +17,9 @@ _LEAST_ALONE = 600  # cells; a smaller figure with nobody beside it is a pet, a 
 _LEAST_FACE = 11  # cells
 _LEAST_FACELESS = 1200  # cells
 _AGREEMENT = 0.7  # intersection over union of two opinions, for someone whose face is not seen
-_GLIMPSE = 0.1  # share of a returning user that the network must recognise
+_GLIMPSE = 0.1  # share of a figure with a face, or of the returning user, that the network must recognise
 _SURE = 3.5  # log-odds
+_UNANIMOUS = 0.64  # share of the highest vote
 _STRANGER_SCORE = 0.7
 
 
@@ -52,7 +53,8 @@ class Admission:
             if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
                 people.strangers.notice(grid, indices)
             return
-        returning = people.box is None and is_new and people.is_familiar(grid, indices)
+        entering = area >= _LEAST_ALONE and (box.left == 0 or box.right == grid.width or box.bottom == grid.height)
+        returning = people.box is None and is_new and entering and people.is_familiar(grid, indices)
         # Without a face, size has to tell who is far: a head and shoulders cover some three faces.
         small = people.is_far((area / 3) ** 0.5) or (people.only_me and area < 0.4 * memory.alpha.sum())
         far = not faces and not returning and (small or area < _LEAST_FACELESS)
@@ -65,8 +67,8 @@ class Admission:
             if both > _AGREEMENT * area and not people.is_familiar(grid, indices):
                 people.strangers.notice(grid, indices)
             return
-        agreed = both > _GLIMPSE * area if returning else both > _AGREEMENT * either
-        if faces or (agreed and (is_new or self._is_sure(grid, memory, crop, first))):
+        agreed = both > _GLIMPSE * area if faces or returning else both > _AGREEMENT * either
+        if agreed and (faces or is_new or self._is_sure(grid, memory, crop, first)):
             if is_new:  # the votes there are for the room that the newcomer now hides
                 memory.votes[cells] = memory.weights[cells] = 0
                 memory.vote(crop, second * np.float32(_SURE), 0.5)
@@ -74,6 +76,7 @@ class Admission:
 
     def _is_sure(self, grid: Grid, memory: Memory, crop: Box, cells: np.ndarray) -> bool:
         """Something with no face that did not walk in may be furniture, so a third look must be in no doubt."""
-        if memory.votes[crop.cells][cells].sum() < _SURE * memory.weights[crop.cells][cells].sum():
+        least = _UNANIMOUS * self._config.vote_limit
+        if memory.votes[crop.cells][cells].sum() < least * memory.weights[crop.cells][cells].sum():
             return False
         return bool(self._voters.vote(FINE, grid, memory, crop, mirrored=True)[cells].mean() > _SURE)

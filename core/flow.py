@@ -10,6 +10,7 @@ from core.grid import Grid
 
 _SPACING = 22  # cells between the points by which the camera is followed
 _LEAST_POINTS = 10
+_COMMON = 0.4  # share of cells that must have gone half as far as their mean
 _LEAST_SHIFT = 0.06  # cells
 
 
@@ -25,7 +26,7 @@ class Flow:
         self.backward = self._estimator.calc(self._last, last, None)  # type: ignore[call-overload]
 
     def mean(self, samples: np.ndarray) -> np.ndarray:
-        """The mean (x, y) by which the cells of some samples moved."""
+        """The mean (x, y) by which some samples' cells moved, or none if only a few did, as beside a passer-by."""
         return _mean(self.backward, samples)
 
     def mean_speed(self, cells: np.ndarray) -> float:
@@ -66,6 +67,12 @@ def _mean(flow: np.ndarray, samples: np.ndarray) -> np.ndarray:
     for n in range(samples.shape[1]):
         for axis in range(2):
             motion[axis] -= 2 * flow[int(samples[1, n]) // 2, int(samples[0, n]) // 2, axis] / samples.shape[1]
+    sharing, square = 0, motion[0] ** 2 + motion[1] ** 2
+    for n in range(samples.shape[1]):
+        y, x = int(samples[1, n]) // 2, int(samples[0, n]) // 2
+        sharing += -2 * (flow[y, x, 0] * motion[0] + flow[y, x, 1] * motion[1]) > square / 2
+    if sharing < _COMMON * samples.shape[1]:
+        motion[0] = motion[1] = 0
     return motion
 
 

@@ -22,10 +22,11 @@ class _Look(NamedTuple):
 
 
 # Crops, networks and mirroring alternate, so that their mistakes average out. The length is odd for the mirroring.
-_MAIN, _CLOSE = _Look(FINE, "tight"), _Look(FINE, "portrait")
+# Padding finds low shoulders, but draws a pale tie or strap out into what looks like a gap.
+_MAIN, _BARE, _CLOSE = _Look(FINE, "tight"), _Look(FINE, "tight", padded=False), _Look(FINE, "portrait")
 _ROTA: tuple[_Look | str, ...] = (
-    *(_MAIN, _CLOSE, _Look(QUICK, "tight"), _MAIN, "survey"),
-    *(_MAIN, _CLOSE, _Look(QUICK, "portrait"), _MAIN, "faces", _MAIN),
+    *(_BARE, _CLOSE, _Look(QUICK, "tight"), _MAIN, "survey"),
+    *(_BARE, _CLOSE, _Look(QUICK, "portrait"), _BARE, "faces", _MAIN),
 )
 _FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
 _TIP = 14  # cells

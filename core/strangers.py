@@ -12,7 +12,6 @@ _COMPONENTS = 5
 _PATIENCE = 4.0  # seconds for which someone may be out of sight behind the user
 _IN_VIEW, _LEAST_IN_VIEW = 3.0, 80  # log-odds and cells, from which the stranger is plainly still there
 _RIM = 3  # cells
-_SEEN = 0.15  # the room's support
 _DOUBTFUL = -2.0  # log-odds
 _IMPLAUSIBLE = 6.0  # nats below the stranger's typical log-density
 _STRIDE = 60.0  # cells: how far to either side they may have walked by then
@@ -49,9 +48,9 @@ class Strangers:
         # Of what is shown, only a rim that is new to the room can be claimed: dark hair must not take out eyes.
         alpha = memory.alpha
         inside = cv2.erode((alpha > 0.5).view(np.uint8), np.ones((2 * _RIM + 1,) * 2, np.uint8))
-        cells = np.flatnonzero((evidence > _DOUBTFUL) & (inside == 0) & ((alpha < 0.5) | (room.evidence > 0)))
-        # What stands still where the room has never been seen is the user, even if it was hidden for a moment.
-        cells = cells[(room.support.take(cells) > _SEEN) | (memory.likeness.take(cells) < 0.5)]
+        # Nor can what stands still and is not new: that is the user, even if it was hidden for a moment.
+        new = (room.evidence > 0) | ((alpha < 0.5) & (memory.likeness < 0.5))
+        cells = np.flatnonzero((evidence > _DOUBTFUL) & (inside == 0) & new)
         samples = grid.samples(cells)
         margin = _NEW_MARGIN + (_SHOWN_MARGIN - _NEW_MARGIN) * alpha.take(cells)
         theirs = self._mixture.log_density(samples)

@@ -57,7 +57,7 @@ def _empty_room() -> None:
     """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
     segmenter = Segmenter(AUTO, Stopwatch())
     for _ in range(2):
-        segmenter.segment(_grid(), 0.25, ())
+        segmenter.segment(_grid(), AUTO.longest_coast, ())
 
 
 def _composite() -> None:
