@@ -1,6 +1,6 @@
 """Getting the engine's kernels ready. On the first launch, helper processes compile them into numba's cache.
 
-That takes half the time, and numba never gives back the memory that compiling takes.
+Two cores share the work, and the app stays small: numba never gives back the memory that compiling takes.
 """
 
 import subprocess

@@ -114,7 +114,7 @@ def passing_by(only_me, bottom=0.62):
 def test_only_me_hides_someone_passing_behind(bottom):
     stranger, user = passing_by(True, bottom)
     assert stranger.mean() < 0.03
-    assert user.min() > 0.93
+    assert user.min() > 0.95
 
 
 def test_without_only_me_they_are_shown():

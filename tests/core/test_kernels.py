@@ -11,7 +11,7 @@ from scipy import ndimage
 from core.composite import composite
 from core.config import AUTO
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
-from core.flow import camera_motion
+from core.flow import Flow, camera_motion
 from core.grid import Box, Grid
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
@@ -127,6 +127,15 @@ def test_memory_follows_the_flow_and_fades_where_the_picture_is_new():
     some = np.arange(0, 9000, 3)
     assert memory.mean_likeness(some) == pytest.approx(memory.likeness.take(some).mean(), abs=0.02)
     assert memory.drift(last, last, nobody) == 0 < memory.drift(grid, last, nobody)
+
+
+def test_what_only_a_few_cells_did_is_not_their_motion():
+    grid = Grid(room())
+    flow, everywhere = Flow(grid), grid.samples(grid.whole.indices(320))
+    flow.backward[:, :16] = (-1, 0)
+    assert not flow.mean(everywhere).any()
+    flow.backward[:, :80] = (-1, 0)
+    assert flow.mean(everywhere) == pytest.approx((1, 0))
 
 
 def test_the_room_knows_itself_and_a_shadow_from_something_new():
