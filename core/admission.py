@@ -18,7 +18,7 @@ _LEAST_FACE = 11  # cells
 _LEAST_FACELESS = 1200  # cells
 _AGREEMENT = 0.7  # intersection over union of two opinions, for someone whose face is not seen
 _GLIMPSE = 0.1  # share of a figure with a face, or of the returning user, that the network must recognise
-_SURE = 3.5  # log-odds
+_SURE, _BEYOND_DOUBT = 3.5, 6.0  # log-odds; a sofa can reach the first
 _UNANIMOUS = 0.64  # share of the highest vote
 _STRANGER_SCORE = 0.7
 
@@ -79,4 +79,5 @@ class Admission:
         least = _UNANIMOUS * self._config.vote_limit
         if memory.votes[crop.cells][cells].sum() < least * memory.weights[crop.cells][cells].sum():
             return False
-        return bool(self._voters.vote(FINE, grid, memory, crop, mirrored=True)[cells].mean() > _SURE)
+        log_odds = self._voters.vote(FINE, grid, memory, crop, mirrored=True)[cells]
+        return bool(log_odds.clip(-9, 9).mean() > _BEYOND_DOUBT)  # or one very sure part would speak for the rest
