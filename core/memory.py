@@ -41,7 +41,9 @@ class Memory:
         return np.count_nonzero(self.likeness.take(cells) < _UNLIKE) / max(len(cells), 1)
 
     def mean_likeness(self, cells: np.ndarray) -> float:
-        return _mean_of_some(self.likeness.ravel(), cells)
+        """Over every fifth of some cells, given by flat index."""
+        some = self.likeness.take(cells[::5])
+        return float(some.sum()) / max(len(some), 1)
 
     def drift(self, grid: Grid, last: Grid, softened: np.ndarray) -> int:
         """How many cells have changed in a way that refitting the edge would not follow. Also sets `likeness`."""
@@ -69,14 +71,6 @@ class Memory:
 @inline
 def _likeness(error: f32, tolerance: tuple[f32, f32]) -> f32:
     return tolerance[0] / (tolerance[0] + max(error - tolerance[1], f32(0)))
-
-
-@kernel
-def _mean_of_some(values: np.ndarray, cells: np.ndarray) -> float:
-    total, taken = 0.0, range(0, len(cells), 5)
-    for n in taken:
-        total += values[cells[n]]
-    return total / max(len(taken), 1)
 
 
 @kernel

@@ -44,7 +44,6 @@ def _cut() -> None:
     labels = cut(log_odds, grid.colours, 1.0, neighbour_difference(grid.colours) + 1)
     Islands(labels, None, log_odds, log_odds, log_odds, labels)
     memory.drift(grid, grid, labels)
-    memory.mean_likeness(np.arange(1))
 
 
 def _judge() -> None:
