@@ -17,7 +17,7 @@ _EARS = [12, 14]  # the x of two of the six key points that follow a box
 
 
 class Variant(NamedTuple):
-    """One of MediaPipe's two person models at one input size. packaging/streamline_models.py makes its file."""
+    """One of MediaPipe's two person models at one input size. packaging/training/streamline.py makes its file."""
 
     original: str
     size: tuple[int, int]
@@ -63,10 +63,10 @@ class PersonNetwork(_Model):
         Padding below lets the network see shoulders that only just reach into the picture.
         """
         width, height = self.size
-        rows = round(height * (1 - _PADDING * padded))
+        rows = height - 2 * round(height * _PADDING * padded / 2)  # the answer is half as large as the picture
         picture = grid.crop(box, (width, rows))
         (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, grid.boost / 255, 0)
-        odds = cv2.resize(odds[:rows], (box.width, box.height))
+        odds = cv2.resize(odds[: rows // 2], (box.width, box.height))
         return cv2.flip(odds, 1) if mirrored else odds
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from ai_edge_litert.interpreter import Interpreter
 
 from core import edge, judge
 from core.networks import VARIANTS
@@ -19,30 +18,19 @@ PACKAGING = Path(__file__).parent.parent / "packaging"
 
 @pytest.fixture
 def script(monkeypatch):
-    monkeypatch.syspath_prepend(PACKAGING)
     monkeypatch.syspath_prepend(PACKAGING / "training")
     return importlib.import_module
 
 
-def run(model, picture):
-    interpreter = Interpreter(model_content=model)
-    interpreter.allocate_tensors()
-    interpreter.set_tensor(interpreter.get_input_details()[0]["index"], picture[None])
-    interpreter.invoke()
-    return interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
-
-
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_streamlined_network_answers_as_the_original_does_at_that_size(script, variant):
-    streamline = script("streamline_models")
-    original, shipped = streamline.ORIGINALS / variant.original, (MODELS / variant.file).read_bytes()
-    plain = streamline.Graph(original)
-    streamline.set_size(plain, *variant.size)
-    picture = cv2.resize(footage.astronaut(), variant.size)[..., ::-1] / np.float32(255)
-    expected = run(plain.packed(plain.operators[-1].inputs[0]), picture)
-    assert 0.2 < (expected > 0).mean() < 0.7
-    np.testing.assert_allclose(run(shipped, picture), expected, atol=0.01)
-    np.testing.assert_allclose(run(streamline.streamlined(original, *variant.size), picture), expected, atol=0.01)
+def test_a_streamlined_network_answers_as_the_original_does_on_a_real_photograph(script, variant):
+    streamline = script("streamline")
+    picture, other = (cv2.resize(each, variant.size) for each in (footage.grace_hopper(), footage.astronaut()))
+    expected = cv2.resize(streamline.runner(streamline.teacher(variant))(picture), None, fx=0.5, fy=0.5) > 0
+    assert 0.2 < expected.mean() < 0.7
+    fitted_anew = streamline.shortened(variant, streamline.fit_layer(variant, [other, other[:, ::-1]]))
+    for model in ((MODELS / variant.file).read_bytes(), fitted_anew):
+        assert ((streamline.runner(model)(picture)[..., 0] > 0) == expected).mean() > 0.97
 
 
 def test_descent_learns_what_no_line_parts(script):
