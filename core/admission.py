@@ -7,7 +7,7 @@ from core import crops
 from core.config import Config
 from core.grid import Box, Grid
 from core.memory import Memory
-from core.networks import FINE, SURVEY
+from core.networks import FINE, SURVEY, Face
 from core.people import People
 from core.room import NOVEL, Room
 from core.voters import Voters
@@ -45,8 +45,7 @@ class Admission:
         people, box, indices = self._people, Box.around(cells.view(np.uint8)), np.flatnonzero(cells)
         assert box
         area, is_new = len(indices), room.evidence.take(indices).mean() > NOVEL
-        side = 1.2 * max(min(box.width, box.height), 0.6 * max(box.width, box.height), 30)
-        faces = self._voters.faces_on(grid, cells, box, side) if people.box or area >= _LEAST_ALONE else []
+        faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
         if people.box is None and not is_new:  # a clock has a face but no body, and a photograph's is tiny
             faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
         if faces and not people.meet(faces):
@@ -73,6 +72,18 @@ class Admission:
                 memory.votes[cells] = memory.weights[cells] = 0
                 memory.vote(crop, second * np.float32(_SURE), 0.5)
             people.admit(cells & (memory.votes + room.evidence > 0), memory)
+
+    def _faces_of(self, grid: Grid, cells: np.ndarray, box: Box, is_new: bool) -> list[Face]:
+        """The cut often parts a far figure's head from its chest, so a far face counts from just above the cells."""
+        people = self._people
+        if people.box and is_new and people.is_far(box.width / 3):
+            box = box._replace(top=box.top - 2 * box.width // 3)
+        side = 1.2 * max(min(box.width, box.height), 0.6 * max(box.width, box.height), 30)
+        return [
+            face
+            for face in self._voters.faces_at(grid, box, side)
+            if cells[int(face.y) :, int(face.x)][: round(1.5 * face.size) if people.is_far(face.size) else 1].any()
+        ]
 
     def _is_sure(self, grid: Grid, memory: Memory, crop: Box, cells: np.ndarray) -> bool:
         """Something with no face that did not walk in may be furniture, so a third look must be in no doubt."""

@@ -11,6 +11,7 @@ from core.judge import judge
 from core.memory import Memory
 from core.people import People
 from core.room import Room
+from core.scan import cells_between
 from core.scgmm import LEAST_SAMPLES, Scgmm
 from core.selection import select
 from core.stopwatch import Stopwatch
@@ -35,7 +36,7 @@ class Circle:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The labels, and those of the `samples` (the features of `cells`) that are surely the people's.
 
-        Without `learn` the mixtures are tracked but not updated.
+        Without `learn` the mixtures are neither tracked nor updated.
         """
         config, people = self._config, self._people
         # The mixtures learn only where evidence other than their own agrees with the cut, so mistakes do not breed.
@@ -43,13 +44,13 @@ class Circle:
         for_person, for_room = witness > config.teach_person, witness < config.teach_room
         if self.mixtures is None:
             self.mixtures = self._learn(samples, witness, memory.alpha.take(cells) > 0.5)
-        open_cells = (np.abs(evidence.total) < config.open_limit).ravel().nonzero()[0]
+        open_cells = cells_between(evidence.total, -float(config.open_limit), float(config.open_limit))
         open_samples, open_evidence = grid.samples(open_cells), evidence.total.take(open_cells)
         sigma = config.contrast * neighbour_difference(grid.colours) + 1
 
         for _ in range(config.rounds):
             if self.mixtures:
-                if config.tracking:
+                if config.tracking and learn:
                     self.mixtures.track(samples)
                 colour = config.colour_weight * self.mixtures.log_odds(open_samples)
                 evidence.total.put(open_cells, open_evidence + colour.clip(-config.colour_limit, config.colour_limit))

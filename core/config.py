@@ -72,13 +72,14 @@ class Config:
     beyond_vote: float = 1.0  # against what lies beyond the crop on one person
 
     # When and where the networks run
-    resting_budget: float = 0.23  # about milliseconds a frame
-    moving_budget: float = 1.3
+    resting_budget: float = 0.16  # about milliseconds a frame
+    moving_budget: float = 0.9
     resting_speed: float = 0.45  # of the outline in a thirtieth of a second, up to which the first budget applies
     full_speed: float = 1.5  # and from which the second does
     upheaval: float = 0.55  # share of the people that looks new, from which all votes are void
     tight_margin: float = 0.039  # of the people's size
     tight_width: float = 0.89  # the least, in heights of the people: a narrower crop would lose shoulders for good
+    head_room: float = 1.3  # face sizes above a face that crops take in: a hat that is left out would stay lost
     crop_margin: float = 0.097  # of the loose crop
     head_crop: float = 1.14  # the side of the crop on one person, in heights of the people
 
@@ -102,6 +103,9 @@ class Config:
     still_likeness: float = 0.72  # of the band, from which the edge too is kept
     drift_difference: float = 40.0
     drift_cells: int = 160  # how many may differ by that much, or fewer by more
+    drift_noise: float = 6.0
+    trail_match: float = 35.0  # the difference within which a changed cell inside the people may be the room
+    trail_cells: int = 20  # so many such cells call for a cut and a network
 
     # Recognising the remembered room
     room_match: float = 2.0  # deviations that part "the same" from "different"

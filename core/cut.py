@@ -6,6 +6,7 @@ import maxflow
 import numpy as np
 
 from core.compiled import kernel
+from core.scan import cells_between
 
 _WEIGHT_SUM = 4 + 4 / math.sqrt(2)  # of a cell's eight links, where the picture is flat
 
@@ -34,11 +35,10 @@ def cut(
     A cell whose log-odds outweigh all its links cannot change, so it stays out of the graph and the minimum is still
     exact. Cells beyond `certain` stay out too, which is faster and no longer exact.
     """
-    limit = min(certain, smoothness * _WEIGHT_SUM)
-    labels, undecided = (log_odds > 0).view(np.uint8), np.abs(log_odds) < limit
-    cells = np.flatnonzero(undecided)
+    limit = float(min(certain, smoothness * _WEIGHT_SUM))
+    labels, cells = (log_odds > 0).view(np.uint8), cells_between(log_odds, -limit, limit)
     if len(cells):
-        terminals, starts, ends, links = _build_graph(log_odds, undecided, cells, colours, smoothness, sigma)
+        terminals, starts, ends, links = _build_graph(log_odds, limit, cells, colours, smoothness, sigma)
         graph = maxflow.GraphFloat(len(cells), len(links))
         nodes = graph.add_nodes(len(cells))
         graph.add_edges(starts, ends, links, links)
@@ -50,7 +50,7 @@ def cut(
 
 @kernel
 def _build_graph(
-    log_odds: np.ndarray, undecided: np.ndarray, cells: np.ndarray, colours: np.ndarray, smoothness: float, sigma: float
+    log_odds: np.ndarray, limit: float, cells: np.ndarray, colours: np.ndarray, smoothness: float, sigma: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each undecided cell's data term, and the links among them. A link to a decided cell joins the data term."""
     height, width = log_odds.shape
@@ -64,13 +64,14 @@ def _build_graph(
         node_of[y, x], terminals[node] = node, log_odds[y, x]
         for v in range(max(y - 1, 0), min(y + 2, height)):
             for u in range(max(x - 1, 0), min(x + 2, width)):
-                if undecided[v, u] and v * width + u >= cells[node]:
+                undecided = abs(log_odds[v, u]) < np.float32(limit)
+                if undecided and v * width + u >= cells[node]:
                     continue  # that cell makes the link when its turn comes
                 contrast = np.float32(0)
                 for channel in range(3):
                     contrast += (np.float32(colours[channel, y, x]) - np.float32(colours[channel, v, u])) ** 2
                 link = smoothness * math.exp(contrast * falloff) * (1 if v == y or u == x else math.sqrt(0.5))
-                if undecided[v, u]:
+                if undecided:
                     starts[linked], ends[linked], links[linked] = node, node_of[v, u], link
                     linked += 1
                 else:

@@ -41,6 +41,14 @@ class Edge(NamedTuple):
         slots, fits = np.empty(softened.shape, np.int32), np.empty((count, FIT_SIZE), f32)
         return cls(softened.copy(), slots, fits, np.empty(count, f32), grid.colours)
 
+    @classmethod
+    def blurred(cls, outline: Outline, grid: Grid) -> "Edge":
+        """Alphas without fits, to stand for the frame before a first one. Hard labels would leave their steps in it."""
+        edge = cls.like(outline.softened, len(outline.band), grid)
+        edge.slots.put(outline.band, np.arange(len(outline.band)))
+        edge.alphas[:] = outline.softened.take(outline.band) / 255
+        return edge
+
 
 def refine(grid: Grid, outline: Outline, last: Edge, memory: Memory, config: Config, coasting: bool) -> Edge:
     """`last` is the edge of the frame before."""

@@ -21,14 +21,14 @@ class Evidence:
         self.speed = 0.0  # of the outline, in cells a thirtieth of a second
         self._claimed: list[np.ndarray] = []
 
-    def gather(self, memory: Memory, room: Room, last_edge: np.ndarray, reach: Box, speed: float) -> None:
+    def gather(self, memory: Memory, room: Room, last_edge: np.ndarray, reach: Box, speed: float, calm: bool) -> None:
         """Cells beyond `reach` are decided, and so are cells away from the last edge that nothing speaks against.
 
         Only the rest cost the mixtures and the cut any time.
         """
         self.speed = min(speed, 1e3)  # kernels assume finite numbers
-        # Something new inside a calm outline is a hand or a blink. Inside a fast one it may be the room.
-        inside_vote = f32(self._config.inside_vote if speed < self._config.calm_speed else self._config.prior_vote)
+        # Something new inside a calm outline is a hand or a blink. Otherwise it may be the room.
+        inside_vote = f32(self._config.inside_vote if calm else self._config.prior_vote)
         maps = (memory.votes, memory.weights, memory.alpha, memory.likeness)
         _gather(self._config.numbers, *maps, room.evidence, last_edge, *reach, inside_vote, self.belief, self.total)
         if self._claimed:

@@ -53,7 +53,7 @@ class FaceScout:
         memory.alpha[:] = 0
         self.start(grid, memory, room)
 
-    def look(self, grid: Grid, memory: Memory, room: Room, seconds: float, speed: float) -> None:
+    def look(self, grid: Grid, memory: Memory, room: Room, seconds: float, pace: float, shaken: bool) -> None:
         """Find each known face again in turn, and now and then search for others."""
         self._idle += seconds
         known, boxes = sorted(self._people.faces), _search_boxes(grid)

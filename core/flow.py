@@ -51,7 +51,9 @@ def camera_motion(grid: Grid, last: Grid, covered: np.ndarray, gain: np.ndarray)
     found = status.ravel() > 0
     if np.count_nonzero(found) < _LEAST_POINTS:
         return None
-    matrix, agreeing = cv2.estimateAffinePartial2D(points[found], moved[found], ransacReprojThreshold=0.4, maxIters=50)
+    matrix, agreeing = cv2.estimateAffinePartial2D(
+        points[found], moved[found], ransacReprojThreshold=0.4, maxIters=50, refineIters=2
+    )
     if matrix is None or agreeing.mean() < 0.5:
         return None
     return matrix if np.abs(cv2.transform(points[None], matrix)[0] - points).max() > _LEAST_SHIFT else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.compiled import kernel, plain
 
-CELLS = 320 * 180  # the grid has this many cells whatever the frame's size and shape
+_SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that a cell is a like share of a person
 PHASES = 7
 _WIDEST_WINDOW = 16  # pixels each way: their sum must fit 16 bits
 _USUAL_LEVEL = 80
@@ -75,9 +75,9 @@ class Box(NamedTuple):
 @cache
 def grid_size(width: int, height: int) -> tuple[int, int]:
     """Columns and rows for a frame, both multiples of four."""
-    scale = math.sqrt(CELLS / (width * height))
+    scale = min(_SHORT_SIDE / min(width, height), math.sqrt(_MOST_CELLS / (width * height)))
     columns, rows = (
-        min(max(4 * round(side * scale / 4), _LEAST_SIDE), CELLS // _LEAST_SIDE) for side in (width, height)
+        min(max(4 * round(side * scale / 4), _LEAST_SIDE), _MOST_CELLS // _LEAST_SIDE) for side in (width, height)
     )
     return columns, rows
 
@@ -104,7 +104,7 @@ class Grid:
     @cached_property
     def boost(self) -> float:
         """The gain that lifts a dim picture to a level that the networks know."""
-        return min(max(_USUAL_LEVEL / (cv2.mean(self.colours[1])[0] + 1), 1), 3)
+        return min(max(_USUAL_LEVEL / (cv2.mean(self.colours[1])[0] + 1), 1.0), 3.0)
 
     def crop(self, box: Box, size: tuple[int, int]) -> np.ndarray:
         """The box, cut from the frame and scaled to a BGR picture of `size`. What lies outside the frame is black."""

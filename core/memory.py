@@ -6,6 +6,7 @@ from core.compiled import Numbers, inline, kernel
 from core.config import Config
 from core.flow import Flow
 from core.grid import Box, Grid
+from core.scan import marked
 
 f32 = np.float32
 u32 = np.uint32
@@ -14,7 +15,6 @@ _BAND_MARGIN = 20  # of 255 in the softened outline: beyond it a cell is all per
 _HARMLESS = 0.1  # the share of such a change that still counts
 _UNLIKE = 0.15
 _MOST_DRIFT = 16  # what one cell may count for
-_DRIFT_NOISE = 6  # times the sensor's noise
 
 
 class Memory:
@@ -48,8 +48,8 @@ class Memory:
     def drift(self, grid: Grid, last: Grid, softened: np.ndarray) -> int:
         """How many cells have changed in a way that refitting the edge would not follow. Also sets `likeness`."""
         config, colours = self._config, (grid.colours.reshape(3, -1), last.colours.reshape(3, -1))
-        least = f32((config.drift_difference / last.boost) ** 2 + _DRIFT_NOISE * self.noise)
-        return _drift(colours[0], colours[1], softened.ravel(), least, self._tolerance(last), self.likeness.ravel())
+        least = f32((config.drift_difference / last.boost) ** 2 + config.drift_noise * self.noise)
+        return _drift(*colours, softened.ravel(), least, self._tolerance(last), self.likeness.ravel())
 
     def carry(
         self, grid: Grid, last: Grid, softened: np.ndarray, gain: np.ndarray, noise: float, seconds: float
@@ -58,7 +58,7 @@ class Memory:
         config, self.noise = self._config, noise
         self.flow.update(grid, float(gain[1]))
         errors, field = self.likeness, self.flow.backward  # `_fade` turns errors into likenesses
-        cells = _moving_cells(config.numbers, grid.colours, last.colours, gain, field, softened, noise, errors)
+        cells = marked(_moving(config.numbers, grid.colours, last.colours, gain, field, softened, noise, errors))
         _carry(cells, grid.colours, last.colours, gain, field, f32(config.flow_favour * noise), errors, self._maps)
         keep = f32(config.vote_keep ** (30 * seconds))
         _fade(errors.ravel(), self._tolerance(grid), keep, self.votes.ravel(), self.weights.ravel())
@@ -95,7 +95,7 @@ def _drift(
 
 
 @kernel
-def _moving_cells(
+def _moving(
     config: Numbers,
     now: np.ndarray,
     before: np.ndarray,
@@ -105,15 +105,15 @@ def _moving_cells(
     noise: float,
     errors: np.ndarray,
 ) -> np.ndarray:
-    """Fill `errors` as if nothing had moved, and return the flat indices of the cells that may have."""
+    """Fill `errors` as if nothing had moved, and return a flat map of the cells that may have."""
     height, width = errors.shape
     still, fast = f32(config.still_difference**2 + config.still_noise * noise), config.fast_flow**2
     speeds = np.empty(width, f32)
     gains = (gain[0], gain[1], gain[2])
-    cells, count, moving = np.empty(height * width + 1, u32), 0, np.empty(width, np.uint8)
+    marks = np.empty((height, width), np.uint8)
     for y in range(height):
-        shifts, row, inside = flow[y // 2], errors[y], softened[y]
-        for block in range(width // 2):
+        shifts, row, inside, moving = flow[y // 2], errors[y], softened[y], marks[y]
+        for block in range(0 if y % 2 else width // 2):
             speeds[2 * block] = speeds[2 * block + 1] = f32(4) * (shifts[block, 0] ** 2 + shifts[block, 1] ** 2)
         for x in range(width):
             error = f32(0)
@@ -122,14 +122,9 @@ def _moving_cells(
             slow = speeds[x] < fast
             harmless = slow & (inside[x] == 255)  # slow motion inside a person changes no label
             row[x] = error * f32(_HARMLESS) if harmless else error
-            moving[x] = (not slow) | ((not harmless) & (speeds[x] > f32(_LEAST_MOTION**2)) & (error > still))
-        words = moving.view(u32)
-        for word in range(width // 4):  # four cells at a glance, and no branch that noise would make unpredictable
-            if words[word]:
-                for x in range(4 * word, 4 * word + 4):
-                    cells[np.uint64(count)] = y * width + x
-                    count += moving[np.uint64(x)]
-    return cells[:count]
+            swept = (not slow) & (inside[x] > 0)  # a plain sleeve can move without changing
+            moving[x] = swept | ((not harmless) & (speeds[x] > f32(_LEAST_MOTION**2)) & (error > still))
+    return marks.ravel()
 
 
 @inline
@@ -155,7 +150,8 @@ def _carry(
     height, width = errors.shape
     now, before, values, error = colours.reshape(3, -1), last.reshape(3, -1), maps.reshape(3, -1), errors.reshape(-1)
     arrivals, arrived, stride = np.empty((len(cells), 3), f32), 0, u32(width)
-    for i in cells:
+    for cell in cells:
+        i = u32(cell)
         y, x = divmod(i, stride)
         u = min(max(f32(x) + f32(2) * flow[y >> 1, x >> 1, 0], f32(0)), f32(width - 1.001))
         v = min(max(f32(y) + f32(2) * flow[y >> 1, x >> 1, 1], f32(0)), f32(height - 1.001))
@@ -173,7 +169,7 @@ def _carry(
             arrived += 1
     for n in range(arrived):
         for plane in range(3):
-            values[plane, cells[n]] = arrivals[n, plane]
+            values[plane, u32(cells[n])] = arrivals[n, plane]
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The arithmetic of I = alpha F + (1 - alpha) B, for the kernels of judge.py and edge.py.
+"""The arithmetic of I = alpha F + (1 - alpha) B, for the kernels of other files.
 
 They have it compiled in: after changing it, delete numba's cache.
 """
@@ -17,6 +17,11 @@ def colour(rows: np.ndarray, first: int, n: int) -> Colour:
 
 
 @inline
+def cell_colour(planes: np.ndarray, y: int, x: int) -> Colour:
+    return f32(planes[0, y, x]), f32(planes[1, y, x]), f32(planes[2, y, x])
+
+
+@inline
 def minus(left: Colour, right: Colour) -> Colour:
     return left[0] - right[0], left[1] - right[1], left[2] - right[2]
 
@@ -24,6 +29,13 @@ def minus(left: Colour, right: Colour) -> Colour:
 @inline
 def dot(left: Colour, right: Colour) -> f32:
     return left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
+
+
+@inline
+def apart(left: Colour, right: Colour) -> f32:
+    """The square of their distance."""
+    step = minus(left, right)
+    return dot(step, step)
 
 
 @inline

@@ -29,6 +29,7 @@ _ROTA: tuple[_Look | str, ...] = (
     *(_BARE, _CLOSE, _Look(QUICK, "portrait"), _BARE, "faces", _MAIN),
 )
 _FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
+_LONGEST_BURST = 2
 _TIP = 14  # cells
 _EMPTY_PERIOD = 0.1  # seconds between surveys of an empty room in which nothing stirs
 _STIR_PERIOD = 0.5  # and of one in which something stirs away from the people
@@ -44,7 +45,13 @@ class NetworkScout:
         self._since_inquiry = self._since_survey = self._coasted = 0.0  # seconds
         self._sighted: list[np.ndarray] = []  # what a survey found; two jobs in one frame would be a stall
         self._stirred = False  # the next frame, which may well coast, owes a survey
-        self.strained = False  # the last look ran a network, so other work had better wait a frame
+        self._burst = 0  # cuts in a row that have run a network
+        self._waiting = False  # the last turn that was due was put off
+
+    @property
+    def strained(self) -> bool:
+        """Whether the last look ran a network, which leaves that frame no time for learning."""
+        return self._burst > 0
 
     def start(self, grid: Grid, memory: Memory, room: Room) -> None:
         """Look hard at a new scene: a still picture gets no second chance."""
@@ -71,13 +78,17 @@ class NetworkScout:
         elif box and self._voters.credit > 0:
             self._take_turn(grid, memory, room, box)
 
-    def look(self, grid: Grid, memory: Memory, room: Room, seconds: float, speed: float) -> None:
-        """Run at most one job for a frame that is cut, `seconds` after the last such frame."""
-        config, people, box, admission = self._config, self._people, self._people.box, self._admission
+    def look(self, grid: Grid, memory: Memory, room: Room, seconds: float, pace: float, shaken: bool) -> None:
+        """Run at most one job for a frame that is cut, `seconds` after the last such frame.
+
+        `pace` runs from 0 at rest to 1 in fast motion. A turn waits for one frame if the mixtures and the room are
+        owed a lesson, or if time has gone into following a `shaken` camera.
+        """
+        people, box, admission = self._people, self._people.box, self._admission
         coasted, self._coasted = self._coasted, 0.0
         self._since_inquiry += seconds
         self._since_survey += seconds
-        self._earn(seconds - coasted, speed)
+        self._earn(seconds - coasted, pace)
         credit = self._voters.credit
         if box is None:
             if self._since_survey >= _EMPTY_PERIOD or room.stirs(box):
@@ -90,14 +101,15 @@ class NetworkScout:
             admission.examine(grid, memory, room, people.unexplained)
         elif self._stirred:
             self._survey(grid, memory, room, most=1)
-        elif credit > 0 and (speed > config.resting_speed or not coasted):
-            self._take_turn(grid, memory, room, box)
+        elif credit > 0 and (pace > 0 or not coasted):
+            self._waiting = self._burst >= _LONGEST_BURST or (shaken and not self._waiting)
+            if not self._waiting:
+                self._take_turn(grid, memory, room, box)
         self._stirred = box is not None and self._since_survey >= _STIR_PERIOD and room.stirs(box)
-        self.strained = self._voters.credit < credit
+        self._burst = self._burst + 1 if self._voters.credit < credit else 0
 
-    def _earn(self, seconds: float, speed: float) -> None:
+    def _earn(self, seconds: float, pace: float) -> None:
         config, voters = self._config, self._voters
-        pace = min(max(speed - config.resting_speed, 0) / (config.full_speed - config.resting_speed), 1.0)
         budget = config.resting_budget + pace * (config.moving_budget - config.resting_budget)
         voters.credit = min(max(voters.credit, -COSTS[FINE]) + budget * seconds * 30, COSTS[FINE])
 
@@ -113,6 +125,8 @@ class NetworkScout:
 
     def _poll(self, look: _Look, grid: Grid, memory: Memory, box: Box, mirrored: bool) -> None:
         config, faces = self._config, sorted(self._people.faces)
+        crown = min((round(face.y - config.head_room * face.size) for face in faces), default=box.top)
+        box = box._replace(top=max(min(box.top, crown), 0))
         if look.crop == "tight":
             crop = crops.tight(box, grid.whole, config)
         else:  # of each person in turn
@@ -145,4 +159,5 @@ class NetworkScout:
 
     def _find_faces(self, grid: Grid, memory: Memory, box: Box) -> None:
         side = max(box.width, 0.6 * box.height, 40)
-        self._people.meet(self._voters.faces_on(grid, memory.alpha > 0.5, box, side))
+        faces = self._voters.faces_at(grid, box, side)
+        self._people.meet([face for face in faces if memory.alpha[int(face.y), int(face.x)] > 0.5])

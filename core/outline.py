@@ -11,6 +11,7 @@ from core.config import Config
 from core.grid import Box, Grid
 from core.perceptron import BATCH
 from core.room import Room
+from core.scan import cells_between
 
 f32 = np.float32
 u32 = np.uint32
@@ -34,7 +35,7 @@ class Outline(NamedTuple):
         if box := Box.around(labels):
             part = box.grown(5, grid.whole).cells
             cv2.GaussianBlur(labels[part] * np.uint8(255), (5, 5), config.edge_blur, softened[part])
-        band = (softened + np.uint8(1) > 1).ravel().nonzero()[0]
+        band = cells_between(softened, 0.0, 255.0)
         neighbours, sides = np.empty((len(band), 2), u32), np.zeros((-(-len(band) // BATCH), _ROWS, BATCH), f32)
         least_support, depth = f32(config.edge_support / max(room.trust, 1e-3)), f32(config.edge_depth)
         outline = cls(softened, band, neighbours, sides)

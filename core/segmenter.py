@@ -19,6 +19,7 @@ from core.outline import Outline
 from core.people import People
 from core.room import Room
 from core.stopwatch import Stopwatch
+from core.trail import trail_cells
 
 _SCENE_CUT = 0.55  # share of the picture that changed, from which the scene is a new one
 _PAUSE = 0.5  # seconds between two frames
@@ -43,9 +44,9 @@ class Segmenter:
         self._strokes: tuple[Stroke, ...] = ()
         self._last: Grid | None = None  # of the last frame that was cut
         self._count = 0
+        self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._shaken = False  # the camera seems to have moved
-        self._hurried = False  # the frame has had costly work already, so learning waits for the next
         self._motion = 0.0  # of the people, in cells between the last two cuts
 
     @property
@@ -56,7 +57,7 @@ class Segmenter:
     def segment(self, grid: Grid, seconds: float, strokes: tuple[Stroke, ...]) -> Edge:
         """`seconds` is the time since the last frame. One that is not cut still gets an edge that fits it."""
         self._since_cut += seconds
-        if strokes == self._strokes and self._may_coast(grid):
+        if self._may_coast(grid) and strokes == self._strokes:
             self._lap("motion")
             self._scout.idle(grid, self._memory, self._room, seconds)
             self._lap("networks")
@@ -69,16 +70,17 @@ class Segmenter:
 
         self._outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
         if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
-            self._edge = Edge.like(labels * np.uint8(255), 0, grid)
+            self._edge = Edge.blurred(self._outline, grid)
         self._edge = edge = refine(grid, self._outline, self._edge, self._memory, self._config, coasting=False)
         self._memory.alpha[:] = labels
         self._memory.alpha.put(self._outline.band, edge.alphas)
         self._last_edge, self._covered = edge.softened, (self._outline.softened > _COVERED).view(np.uint8)
         self._lap("edge")
 
-        if self._since_lesson > _LESSON_PERIOD and not self._hurried:
+        if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
             self._since_lesson = 0.0
-            self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), self._motion)
+            motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
+            self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), motion)
         self._lap("room")
         return edge
 
@@ -88,8 +90,11 @@ class Segmenter:
             return False
         if self.people.box is None and self._room.stirs(None):  # someone may be coming in
             return False
-        calm = self._since_cut < config.longest_coast and self._motion < config.coast_motion
-        return calm and self._memory.drift(grid, last, self._outline.softened) < config.drift_cells
+        memory, softened = self._memory, self._outline.softened
+        trail = trail_cells(grid, last, softened, self.people.faces, self._room, memory.noise, config)
+        self._trailing = trail >= config.trail_cells
+        calm = self._since_cut < config.longest_coast and self._motion < config.coast_motion and not self._trailing
+        return calm and memory.drift(grid, last, softened) < config.drift_cells
 
     def _label(self, grid: Grid, seconds: float) -> np.ndarray:
         people, circle = self.people, self.circle
@@ -103,14 +108,14 @@ class Segmenter:
             speed = self._ask_scout(grid, cells, seconds)
         self._last, self._count, self._motion = grid, self._count + 1, 0.0
         self._since_lesson += seconds
-        self._hurried = self._config.person_network and (self._scout.strained or self._shaken) and not self._hurried
         self._lap("networks")
 
         memory, room, evidence = self._memory, self._room, self._evidence
         if self._brushes.teach(self._strokes, grid, people.faces) or people.box is None or people.arrivals != arrivals:
             circle.mixtures = None
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
-        evidence.gather(memory, room, self._last_edge, reach, speed)
+        calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
+        evidence.gather(memory, room, self._last_edge, reach, speed, calm)
         if circle.mixtures:
             evidence.claim(
                 people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person),
@@ -123,7 +128,7 @@ class Segmenter:
         if people.box is None:
             return np.zeros_like(self._covered)
 
-        labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn=not self._hurried)
+        labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn=not self._scout.strained)
         self._motion = math.hypot(*memory.flow.mean(person))
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
@@ -165,11 +170,14 @@ class Segmenter:
 
     def _ask_scout(self, grid: Grid, cells: np.ndarray, seconds: float) -> float:
         """Returns the outline's speed, in cells a thirtieth of a second."""
+        config = self._config
         upheaval = self._memory.changed_share(cells[self._covered.take(cells).view(bool)])
-        if upheaval > self._config.upheaval or seconds > _PAUSE:
+        if upheaval > config.upheaval or seconds > _PAUSE:
             self._memory.forget_votes()  # the people may have jumped or gone, and their old outline would show the room
             self._scout.recheck(grid, self._memory, self._room)
             return math.inf
         speed = self._memory.flow.mean_speed(self._outline.band) / (30 * seconds)
-        self._scout.look(grid, self._memory, self._room, seconds, speed)
+        haste = (speed - config.resting_speed) / (config.full_speed - config.resting_speed)
+        pace = 1.0 if self._trailing else min(max(haste, 0), 1)
+        self._scout.look(grid, self._memory, self._room, seconds, pace, self._shaken)
         return speed

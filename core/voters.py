@@ -8,7 +8,7 @@ from core.memory import Memory
 from core.networks import FINE, QUICK, SURVEY, VARIANTS, Face, FaceDetector, PersonNetwork, Variant
 
 # In the unit of the configuration's budgets: about a millisecond on a current core.
-COSTS = {FINE: 1.2, QUICK: 0.8, SURVEY: 0.9}
+COSTS = {FINE: 0.8, QUICK: 0.55, SURVEY: 0.6}
 _FACE_COST = 0.8
 _FACE_SCORE = 0.55
 
@@ -28,8 +28,8 @@ class Voters:
         memory.vote(box, log_odds, self._weights[variant])
         return log_odds
 
-    def faces_on(self, grid: Grid, cells: np.ndarray, box: Box, side: float) -> list[Face]:
-        """The faces on a boolean mask, sought in a square at the top of its box."""
+    def faces_at(self, grid: Grid, box: Box, side: float) -> list[Face]:
+        """The faces in a square at the top of a box."""
         self.credit -= _FACE_COST
         square = Box.centred(box.centre[0], box.top + min(0.4 * side, box.height / 2), side, side)
-        return [face for face in self._faces.find(grid, square, _FACE_SCORE) if cells[int(face.y), int(face.x)]]
+        return self._faces.find(grid, square, _FACE_SCORE)

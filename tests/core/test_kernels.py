@@ -12,12 +12,15 @@ from core.composite import composite
 from core.config import AUTO
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
 from core.flow import Flow, camera_motion
-from core.grid import Box, Grid
+from core.grid import Box, Grid, grid_size
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
+from core.networks import Face
 from core.outline import Outline
 from core.room import Room
+from core.scan import cells_between
+from core.trail import trail_cells
 from tests.scenes import room
 
 NO_GAIN = np.ones(3, np.float32)
@@ -31,6 +34,39 @@ def test_the_grid_holds_box_averages(factor):
     assert np.abs(grid.colours - expected).max() <= 0.5001
     rows, columns = np.indices((180, 320)).reshape(2, -1)
     assert (grid.samples(grid.whole.indices(320)) == [columns, rows, *grid.colours.reshape(3, -1)]).all()
+
+
+@pytest.mark.parametrize(
+    ("size", "cells"), [((640, 480), (240, 180)), ((3840, 2160), (320, 180)), ((720, 1280), (180, 320))]
+)
+def test_a_cell_is_the_same_share_of_the_short_side_in_every_usual_frame(size, cells):
+    assert grid_size(*size) == cells
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 7), (16, 16), (45, 31)])
+@pytest.mark.parametrize("kind", [np.uint8, np.float32])
+def test_scanning_finds_the_cells_between_two_bounds(shape, kind):
+    values = np.random.default_rng(shape).integers(0, 12, shape).astype(kind)
+    for low, high in ((2.0, 4.0), (-1.0, 99.0), (5.0, 5.0)):
+        assert np.array_equal(cells_between(values, low, high), np.flatnonzero((low < values) & (values < high)))
+
+
+def test_only_what_newly_looks_like_the_room_counts_as_a_trail():
+    before = np.full((180, 320, 3), (170, 180, 175), np.uint8)
+    before[30:, 100:220], softened = (20, 120, 200), np.zeros((180, 320), np.uint8)
+    softened[30:, 100:220] = 255
+    last = Grid(before)
+    memory = Room(last, AUTO)
+
+    def count(colour, faces=()):
+        frame = before.copy()
+        frame[100:110, 120:130] = colour
+        return trail_cells(Grid(frame), last, softened, list(faces), memory, 1.0, AUTO)
+
+    assert count((165, 175, 180)) == 100
+    assert count((90, 40, 40)) == count((165, 175, 180), [Face(125, 100, 30)]) == 0
+    memory.colours[:], memory.support[:] = np.reshape((90, 40, 40), (3, 1, 1)), 1
+    assert (count((165, 175, 180)), count((90, 40, 40))) == (0, 100)
 
 
 def test_a_crop_is_black_outside_the_frame():
@@ -112,7 +148,7 @@ def test_memory_follows_the_flow_and_fades_where_the_picture_is_new():
     memory, nobody = Memory(last, AUTO), np.zeros((180, 320), np.uint8)
     memory.alpha[:] = expected = np.indices((180, 320))[1] / 320
     memory.vote(last.whole, np.ones((180, 320), np.float32), 1.0)
-    memory.carry(grid, last, nobody, NO_GAIN, 1.0, 1 / 30)
+    memory.carry(grid, last, nobody + 128, NO_GAIN, 1.0, 1 / 30)
     assert np.median(expected - memory.alpha) * 320 == pytest.approx(4, abs=0.3)
     np.testing.assert_allclose(memory.weights, memory.likeness * AUTO.vote_keep, atol=1e-4)
     assert memory.weights[5:25, 5:25].max() < 0.05 < 0.5 < np.median(memory.weights)
