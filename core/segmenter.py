@@ -12,6 +12,7 @@ from core.evidence import Evidence
 from core.face_scout import FaceScout
 from core.flow import camera_motion
 from core.grid import PHASES, Box, Grid, lattice
+from core.hair import loosened
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
@@ -34,6 +35,7 @@ class Segmenter:
     _last_edge: np.ndarray
     _outline: Outline
     _edge: Edge  # of the last frame, cut or not
+    _shown: Edge  # the same with loose hair
 
     def __init__(self, config: Config, stopwatch: Stopwatch) -> None:
         self._config, self._lap = config, stopwatch.lap
@@ -62,16 +64,17 @@ class Segmenter:
             self._scout.idle(grid, self._memory, self._room, seconds)
             self._lap("networks")
             if self._memory.mean_likeness(self._outline.band) < self._config.still_likeness:
-                self._edge = refine(grid, self._outline, self._edge, self._memory, self._config, coasting=True)
+                self._refine(grid)
             self._lap("edge")
-            return self._edge
+            return self._shown
         seconds, self._since_cut, self._strokes = self._since_cut, 0.0, strokes
         labels = self._label(grid, seconds)
 
         self._outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
         if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
             self._edge = Edge.blurred(self._outline, grid)
-        self._edge = edge = refine(grid, self._outline, self._edge, self._memory, self._config, coasting=False)
+        self._refine(grid)
+        edge = self._edge
         self._memory.alpha[:] = labels
         self._memory.alpha.put(self._outline.band, edge.alphas)
         self._last_edge, self._covered = edge.softened, (self._outline.softened > _COVERED).view(np.uint8)
@@ -82,7 +85,11 @@ class Segmenter:
             motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
             self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), motion)
         self._lap("room")
-        return edge
+        return self._shown
+
+    def _refine(self, grid: Grid) -> None:
+        self._edge = refine(grid, self._outline, self._edge, self._memory, self._config, self.coasted)
+        self._shown = loosened(self._edge, self._outline, grid, self.people.faces)
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
