@@ -12,6 +12,7 @@ import numpy as np
 from core.compiled import inline, kernel
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge
 from core.grid import Grid
+from core.heads import as_rows
 from core.mixing import Colour, apart, cell_colour, colour, dot, minus
 from core.networks import Face
 from core.outline import BEHIND, Outline
@@ -26,6 +27,7 @@ _SOLID = 0.9  # alpha
 _CONTRAST = (190, 250)  # levels between hair and room
 _MISFIT = (0.16, 0.08)  # of the worst cell from their line, as a share of the contrast
 _ROUGHNESS = (0.04, 0.07)  # the mean difference in alpha between a cell and its pixels
+_ROUGHEST = 0.1  # what one cell may count for
 _LENGTH = (0.1, 0.4)  # cells' worth of room inside the outline
 _MOST_CELLS = 3000
 
@@ -35,14 +37,14 @@ def loosened(edge: Edge, outline: Outline, grid: Grid, faces: list[Face]) -> Edg
     if not faces:
         return edge
     softened, slots = edge.softened.copy(), edge.slots  # only slots that `edge` does not use are written
-    heads, seen = np.array(faces, f32), (grid.frame, grid.colours)
+    heads, seen = as_rows(faces), (grid.frame, grid.colours)
     fits = _loosen(heads, *seen, outline.softened, outline.band, outline.sides, softened, slots, edge.fits)
     return edge._replace(softened=softened, fits=fits)
 
 
 @inline
-def _trust(value: f32, ends: tuple[float, float]) -> f32:
-    return f32(min(max((value - ends[0]) / (ends[1] - ends[0]), 0), 1))
+def _trust(value: float | f32, ends: tuple[float, float]) -> f32:
+    return min(max(f32((value - ends[0]) / (ends[1] - ends[0])), f32(0)), f32(1))
 
 
 @inline
@@ -102,8 +104,10 @@ def _loosen(
                 if alpha > _SOLID and end > _OUTSIDE:
                     break
                 misfit = max(misfit, dot(offset, offset) / contrast - max(alpha, f32(0)) ** 2)
-                if end > _OUTSIDE + 1:  # any edge is rough and mixed as far as this
-                    roughness += _roughness(frame, colours, ray[end, 0], ray[end, 1], slope)
+                if end > _OUTSIDE + 1:  # any edge is mixed as far as this, and rough at both ends
+                    roughness += min(
+                        _roughness(frame, colours, ray[end - 1, 0], ray[end - 1, 1], slope), f32(_ROUGHEST)
+                    )
                     open_length += 1 - alpha
                 end += 1
             trust = _trust(open_length, _LENGTH) * _trust(roughness / max(end - _OUTSIDE - 2, 1), _ROUGHNESS)

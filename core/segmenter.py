@@ -11,6 +11,7 @@ from core.edge import Edge, refine
 from core.evidence import Evidence
 from core.face_scout import FaceScout
 from core.flow import camera_motion
+from core.furniture import Furniture
 from core.grid import PHASES, Box, Grid, lattice
 from core.hair import loosened
 from core.light import light_gain, sensor_noise
@@ -84,6 +85,8 @@ class Segmenter:
             self._since_lesson = 0.0
             motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
             self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), motion)
+            if self._config.person_network:
+                self._furniture.search(grid, self._outline, self.people.faces, self._memory.noise)
         self._lap("room")
         return self._shown
 
@@ -122,6 +125,7 @@ class Segmenter:
             circle.mixtures = None
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
+        self._furniture.overrule(grid, memory, people.faces, gain, seconds)
         evidence.gather(memory, room, self._last_edge, reach, speed, calm)
         if circle.mixtures:
             evidence.claim(
@@ -147,7 +151,7 @@ class Segmenter:
         if self._last and self._last.whole != grid.whole:
             self._brushes.forget()
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
-        self._evidence = Evidence(shape, self._config)
+        self._evidence, self._furniture = Evidence(shape, self._config), Furniture(grid)
         self._covered = self._last_edge = np.zeros(shape, np.uint8)
         self._edge = Edge.like(self._covered, 0, grid)
         self.people.forget_scene()

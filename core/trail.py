@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from core.compiled import Numbers, inline, kernel
+from core.compiled import Numbers, kernel
 from core.config import Config
 from core.grid import Grid
+from core.heads import as_rows, on_head
 from core.mixing import apart, cell_colour
 from core.networks import Face
 from core.room import Room
 
 f32 = np.float32
 _ROW_STEP = 2
-_HEAD = 0.75  # face sizes each way: eyes, teeth and beards are often like the wall
+_HEAD = 0.85  # face sizes: eyes, teeth and beards are often like the wall
 _KNOWN = 0.3  # support
 
 
@@ -22,16 +23,8 @@ def trail_cells(
 
     Where the room is not remembered, it is taken to go on as it is beside the person: walls and furniture run level.
     """
-    heads, pictures = np.array(faces, f32).reshape(-1, 4), (grid.colours, last.colours)
+    heads, pictures = as_rows(faces), (grid.colours, last.colours)
     return _count(config.numbers, *pictures, softened, heads, room.colours, room.support, last.boost, noise)
-
-
-@inline
-def _on_head(heads: np.ndarray, y: int, x: int) -> bool:
-    found = False
-    for n in range(len(heads)):
-        found |= max(abs(x - heads[n, 0]), abs(y - heads[n, 1])) < _HEAD * heads[n, 2]
-    return found
 
 
 @kernel
@@ -58,7 +51,7 @@ def _count(
         while remaining:
             x += 1
             remaining -= changed[x]
-            if not changed[x] or _on_head(heads, y, x):
+            if not changed[x] or on_head(heads, y, x, _HEAD):
                 continue
             if x > right:
                 left = right = x

@@ -9,10 +9,14 @@ from core.config import AUTO
 from core.cut import cut, neighbour_difference
 from core.edge import Edge
 from core.evidence import Evidence
+from core.furniture import Furniture
 from core.grid import Grid, lattice
+from core.hair import loosened
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
+from core.networks import Face
+from core.outline import Outline
 from core.room import Room
 from core.scgmm import Scgmm
 from core.segmenter import Segmenter
@@ -52,6 +56,21 @@ def _judge() -> None:
     judge(np.arange(1), np.zeros(1, np.float32), grid, evidence, Memory(grid, AUTO), Room(grid, AUTO))
 
 
+def _outline() -> None:
+    """Hair and furniture, on a picture in which a shirt slides over a chair."""
+    before, now = (np.full((180, 320, 3), 200, np.uint8) for _ in range(2))
+    for picture, shirt_end in ((before, 215), (now, 219)):
+        picture[:, :230], picture[:, :shirt_end] = 40, 120
+    grid, faces, gain = Grid(now), [Face(100, 50, 30)], np.ones(3, np.float32)
+    labels = (grid.colours[0] < 200).view(np.uint8)
+    outline = Outline.of(labels, labels.astype(np.float32), grid, Room(grid, AUTO), AUTO)
+    loosened(Edge.blurred(outline, grid), outline, grid, faces)
+    furniture = Furniture(Grid(before))
+    for _ in range(2):
+        furniture.overrule(grid, Memory(grid, AUTO), faces, gain, 1.0)
+        furniture.search(grid, outline, faces, 0.0)
+
+
 def _empty_room() -> None:
     """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
     segmenter = Segmenter(AUTO, Stopwatch())
@@ -65,4 +84,4 @@ def _composite() -> None:
 
 
 # Every other step, from the first or from the second, is about half of the compiling.
-STEPS = (_mixtures, _cut, _judge, _empty_room, _composite)
+STEPS = (_mixtures, _cut, _judge, _empty_room, _composite, _outline)
