@@ -24,11 +24,11 @@ _DEPTH, _DEEPEST = 0.22, 16  # of a ray, in face sizes and in cells
 _OUTSIDE = 2  # cells before the outline, where a ray starts
 _SOLID = 0.9  # alpha
 # Each pair runs from no trust in a ray to full trust.
-_CONTRAST = (190, 250)  # levels between hair and room
-_MISFIT = (0.16, 0.08)  # of the worst cell from their line, as a share of the contrast
-_ROUGHNESS = (0.04, 0.07)  # the mean difference in alpha between a cell and its pixels
-_ROUGHEST = 0.1  # what one cell may count for
-_LENGTH = (0.1, 0.4)  # cells' worth of room inside the outline
+_CONTRAST = (200, 260)  # levels between hair and room
+_MISFIT = (0.07, 0.04)  # of the worst cell from their line, as a share of the contrast
+_ROUGHNESS = (0.055, 0.08)  # the mean difference in alpha between a cell and its pixels
+_ROUGHEST = 0.14  # what one cell may count for
+_LENGTH = (0.3, 0.8)  # cells' worth of room inside the outline
 _MOST_CELLS = 3000
 
 
