@@ -1,5 +1,7 @@
 """Faces in the form that kernels take. They have `on_head` compiled in: after changing it, delete numba's cache."""
 
+from itertools import chain
+
 import numpy as np
 
 from core.compiled import inline
@@ -8,7 +10,7 @@ from core.networks import Face
 
 def as_rows(faces: list[Face]) -> np.ndarray:
     """Shape (N, 4): x, y, size and score."""
-    return np.array(faces, np.float32).reshape(-1, len(Face._fields))
+    return np.fromiter(chain(*faces), np.float32).reshape(-1, len(Face._fields))
 
 
 @inline

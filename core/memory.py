@@ -29,16 +29,20 @@ class Memory:
         self.flow = Flow(grid)
         self.noise = 0.0  # the sensor's, as a squared change of colour
 
-    def vote(self, box: Box, log_odds: np.ndarray, weight: float | np.ndarray) -> None:
-        self.votes[box.cells] += weight * log_odds.clip(-self._config.vote_floor, self._config.vote_limit)
-        self.weights[box.cells] += weight
+    def vote(self, box: Box, log_odds: np.ndarray, weight: float, only_against: bool = False) -> None:
+        """`log_odds` is float32, in the box's shape."""
+        _vote(self._config.numbers, log_odds, f32(weight), only_against, box.top, box.left, self._maps)
+
+    def remember_matte(self, labels: np.ndarray, band: np.ndarray, alphas: np.ndarray) -> None:
+        self.alpha[:] = labels
+        self.alpha.put(band, alphas)
 
     def forget_votes(self) -> None:
         self.votes[:] = self.weights[:] = 0
 
-    def changed_share(self, cells: np.ndarray) -> float:
-        """The share of some cells, given by flat index, that no motion explains."""
-        return np.count_nonzero(self.likeness.take(cells) < _UNLIKE) / max(len(cells), 1)
+    def changed_shares(self, cells: np.ndarray, covered: np.ndarray) -> tuple[float, float]:
+        """The share that no motion explains: of some cells, given by flat index, and of the covered ones among them."""
+        return _changed_shares(self.likeness.ravel(), cells, covered.ravel())
 
     def mean_likeness(self, cells: np.ndarray) -> float:
         """Over every fifth of some cells, given by flat index."""
@@ -66,6 +70,28 @@ class Memory:
     def _tolerance(self, grid: Grid) -> tuple[f32, f32]:
         """The squared change that halves likeness, and the part of any change that is put down to noise."""
         return f32((self._config.likeness_scale / grid.boost) ** 2), f32(self._config.noise_allowance * self.noise)
+
+
+@kernel
+def _vote(
+    config: Numbers, log_odds: np.ndarray, weight: f32, only_against: bool, top: int, left: int, maps: np.ndarray
+) -> None:
+    least, most = -config.vote_floor, config.vote_limit
+    for y in range(len(log_odds)):
+        row, votes, weights = log_odds[y], maps[0, top + y, left:], maps[1, top + y, left:]
+        for x in range(len(row)):
+            say = f32(0) if only_against and row[x] >= 0 else weight
+            votes[x] += say * min(max(row[x], least), most)
+            weights[x] += say
+
+
+@kernel
+def _changed_shares(likeness: np.ndarray, cells: np.ndarray, covered: np.ndarray) -> tuple[float, float]:
+    changed = people = changed_people = 0
+    for cell in cells:
+        new = likeness[cell] < _UNLIKE
+        changed, people, changed_people = changed + new, people + covered[cell], changed_people + new * covered[cell]
+    return changed / len(cells), changed_people / max(people, 1)
 
 
 @inline

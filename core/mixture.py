@@ -59,9 +59,7 @@ class Mixture:
 
     def relit(self, gain: np.ndarray) -> Mixture:
         """Under a light that multiplies each colour channel by its gain. Noise does not dim, so variances stay."""
-        means = self.means.copy()
-        means[:, SPATIAL:] *= gain
-        return Mixture(self.weights, means, self.covariances)
+        return Mixture(self.weights, self.means * (1, 1, *gain.tolist()), self.covariances)
 
     def log_density(self, samples: np.ndarray) -> np.ndarray:
         """log p(z) of each sample (equation 6), shape (N,)."""

@@ -50,7 +50,7 @@ class NetworkScout:
 
     @property
     def strained(self) -> bool:
-        """Whether the last look ran a network, which leaves that frame no time for learning."""
+        """Whether the last look ran a network, so that learning had better wait. It never waits for long."""
         return self._burst > 0
 
     def start(self, grid: Grid, memory: Memory, room: Room) -> None:
@@ -61,13 +61,13 @@ class NetworkScout:
             self._find_faces(grid, memory, box)
             for turn, look in enumerate(_FIRST_LOOKS):
                 self._poll(look, grid, memory, box, mirrored=turn % 2 == 0)
-        self._voters.credit = self._since_inquiry = 0.0
+        self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
 
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:
         self._admit(grid, memory, room, most=1)
         if box := self._people.box:
             self._voters.vote(FINE, grid, memory, crops.loose(box, grid.whole, self._config))
-        self._voters.credit = 0.0
+        self._voters.credit, self._burst = 0.0, 0
 
     def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
         """A coasting frame has time to spare, so the networks run there when they can."""
@@ -106,7 +106,8 @@ class NetworkScout:
             if not self._waiting:
                 self._take_turn(grid, memory, room, box)
         self._stirred = box is not None and self._since_survey >= _STIR_PERIOD and room.stirs(box)
-        self._burst = self._burst + 1 if self._voters.credit < credit else 0
+        ran = box is not None and self._voters.credit < credit
+        self._burst = self._burst + 1 if ran and self._burst < _LONGEST_BURST else 0
 
     def _earn(self, seconds: float, pace: float) -> None:
         config, voters = self._config, self._voters
@@ -146,7 +147,7 @@ class NetworkScout:
             if side.width > 0:
                 beyond = np.repeat(log_odds[:, [end]], side.width, 1)
                 beyond[-_TIP:, far] = log_odds[-_TIP:, end].min()
-                memory.vote(side, beyond, np.float32(self._config.beyond_vote) * (beyond < 0))
+                memory.vote(side, beyond, self._config.beyond_vote, only_against=True)
 
     def _survey(self, grid: Grid, memory: Memory, room: Room, most: int) -> None:
         self._since_survey, self._stirred = 0.0, False

@@ -66,8 +66,8 @@ class PersonNetwork(_Model):
         rows = height - 2 * round(height * _PADDING * padded / 2)  # the answer is half as large as the picture
         picture = grid.crop(box, (width, rows))
         (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, grid.boost / 255, 0)
-        odds = cv2.resize(odds[: rows // 2], (box.width, box.height))
-        return cv2.flip(odds, 1) if mirrored else odds
+        odds = odds[: rows // 2]
+        return cv2.resize(cv2.flip(odds, 1) if mirrored else odds, (box.width, box.height))
 
 
 class Face(NamedTuple):

@@ -31,7 +31,7 @@ class Outline(NamedTuple):
     @classmethod
     def of(cls, labels: np.ndarray, odds: np.ndarray, grid: Grid, room: Room, config: Config) -> "Outline":
         """`odds` is the data term from which the labels were cut."""
-        softened = np.zeros_like(labels)
+        softened = np.zeros(labels.shape, np.uint8)
         if box := Box.around(labels):
             part = box.grown(5, grid.whole).cells
             cv2.GaussianBlur(labels[part] * np.uint8(255), (5, 5), config.edge_blur, softened[part])

@@ -7,37 +7,29 @@ import numpy as np
 from core.brushes import Brushes, Stroke
 from core.circle import Circle
 from core.config import Config
-from core.edge import Edge, refine
+from core.edge import Edge
 from core.evidence import Evidence
 from core.face_scout import FaceScout
 from core.flow import camera_motion
 from core.furniture import Furniture
 from core.grid import PHASES, Box, Grid, lattice
-from core.hair import loosened
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
-from core.outline import Outline
 from core.people import People
 from core.room import Room
 from core.stopwatch import Stopwatch
+from core.tracer import Tracer
 from core.trail import trail_cells
 
 _SCENE_CUT = 0.55  # share of the picture that changed, from which the scene is a new one
 _PAUSE = 0.5  # seconds between two frames
 _LESSON_PERIOD = 0.06  # seconds; the room changes slowly
 _REACH = 40  # cells round the last frame's people; anyone beyond must be admitted by the scout
-_COVERED = 12  # of the softened outline: the people and a cell round them
 _NOWHERE = Box(0, 0, 0, 0)
 
 
 class Segmenter:
-    _covered: np.ndarray  # the cells that the people covered at the last cut
-    _last_edge: np.ndarray
-    _outline: Outline
-    _edge: Edge  # of the last frame, cut or not
-    _shown: Edge  # the same with loose hair
-
     def __init__(self, config: Config, stopwatch: Stopwatch) -> None:
         self._config, self._lap = config, stopwatch.lap
         self.people = People()
@@ -50,6 +42,7 @@ class Segmenter:
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._shaken = False  # the camera seems to have moved
+        self._upheaval = 0.0  # the share of the people that looks new
         self._motion = 0.0  # of the people, in cells between the last two cuts
 
     @property
@@ -64,35 +57,22 @@ class Segmenter:
             self._lap("motion")
             self._scout.idle(grid, self._memory, self._room, seconds)
             self._lap("networks")
-            if self._memory.mean_likeness(self._outline.band) < self._config.still_likeness:
-                self._refine(grid)
+            self._tracer.coast(grid, self.people.faces)
             self._lap("edge")
-            return self._shown
+            return self._tracer.shown
         seconds, self._since_cut, self._strokes = self._since_cut, 0.0, strokes
         labels = self._label(grid, seconds)
-
-        self._outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
-        if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
-            self._edge = Edge.blurred(self._outline, grid)
-        self._refine(grid)
-        edge = self._edge
-        self._memory.alpha[:] = labels
-        self._memory.alpha.put(self._outline.band, edge.alphas)
-        self._last_edge, self._covered = edge.softened, (self._outline.softened > _COVERED).view(np.uint8)
+        self._tracer.trace(grid, labels, self._evidence.total, self.people.faces)
         self._lap("edge")
 
         if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
             self._since_lesson = 0.0
             motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
-            self._room.learn(grid, self._covered, self._evidence.belief, self._evidence.verdicts(), motion)
+            self._room.learn(grid, self._tracer.covered, self._evidence.belief, self._evidence.verdicts(), motion)
             if self._config.person_network:
-                self._furniture.search(grid, self._outline, self.people.faces, self._memory.noise)
+                self._furniture.search(grid, self._tracer.outline, self.people.faces, self._memory.noise)
         self._lap("room")
-        return self._shown
-
-    def _refine(self, grid: Grid) -> None:
-        self._edge = refine(grid, self._outline, self._edge, self._memory, self._config, self.coasted)
-        self._shown = loosened(self._edge, self._outline, grid, self.people.faces)
+        return self._tracer.shown
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
@@ -100,7 +80,7 @@ class Segmenter:
             return False
         if self.people.box is None and self._room.stirs(None):  # someone may be coming in
             return False
-        memory, softened = self._memory, self._outline.softened
+        memory, softened = self._memory, self._tracer.outline.softened
         trail = trail_cells(grid, last, softened, self.people.faces, self._room, memory.noise, config)
         self._trailing = trail >= config.trail_cells
         calm = self._since_cut < config.longest_coast and self._motion < config.coast_motion and not self._trailing
@@ -115,7 +95,7 @@ class Segmenter:
             gain, speed = np.ones(3, np.float32), math.inf
             self._start(grid)
         else:
-            speed = self._ask_scout(grid, cells, seconds)
+            speed = self._ask_scout(grid, seconds)
         self._last, self._count, self._motion = grid, self._count + 1, 0.0
         self._since_lesson += seconds
         self._lap("networks")
@@ -126,8 +106,8 @@ class Segmenter:
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
         self._furniture.overrule(grid, memory, people.faces, gain, seconds)
-        evidence.gather(memory, room, self._last_edge, reach, speed, calm)
-        if circle.mixtures:
+        evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
+        if circle.mixtures and people.strangers.about:
             evidence.claim(
                 people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person),
                 False,
@@ -137,7 +117,7 @@ class Segmenter:
             evidence.claim(claimed, keep, room)
         self._lap("evidence")
         if people.box is None:
-            return np.zeros_like(self._covered)
+            return np.zeros_like(self._tracer.covered)
 
         labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn=not self._scout.strained)
         self._motion = math.hypot(*memory.flow.mean(person))
@@ -147,13 +127,11 @@ class Segmenter:
 
     def _start(self, grid: Grid) -> None:
         """Begin anew, on the first frame or in a scene that has nothing in common with the last."""
-        shape = (grid.height, grid.width)
         if self._last and self._last.whole != grid.whole:
             self._brushes.forget()
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
-        self._evidence, self._furniture = Evidence(shape, self._config), Furniture(grid)
-        self._covered = self._last_edge = np.zeros(shape, np.uint8)
-        self._edge = Edge.like(self._covered, 0, grid)
+        self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
+        self._tracer = Tracer(grid, self._config, self._memory, self._room)
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -164,30 +142,31 @@ class Segmenter:
         before = self._last.samples(cells)
         gain = light_gain(samples, before)
         noise = sensor_noise(samples, before, gain)
-        self._memory.carry(grid, self._last, self._outline.softened, gain, noise, seconds)
-        if self._memory.changed_share(cells) > _SCENE_CUT:
+        self._memory.carry(grid, self._last, self._tracer.outline.softened, gain, noise, seconds)
+        covered = self._tracer.covered
+        renewal, self._upheaval = self._memory.changed_shares(cells, covered)
+        if renewal > _SCENE_CUT:
             return None
-        shake = self._memory.flow.typical_speed(self._covered)
+        shake = self._memory.flow.typical_speed(covered)
         self.people.follow(self._memory, seconds, shake / grid.width * (1 - self._room.trust))
         if self.circle.mixtures:
             self.circle.mixtures.relight(gain)
         self._lap("motion")
         self._shaken = shake > self._config.shake
-        if self._shaken and (matrix := camera_motion(grid, self._last, self._covered, gain)) is not None:
+        if self._shaken and (matrix := camera_motion(grid, self._last, covered, gain)) is not None:
             self._room.move(matrix)
-        self._room.compare(grid, gain, self._covered, noise)
+        self._room.compare(grid, gain, covered, noise)
         self._lap("room")
         return gain
 
-    def _ask_scout(self, grid: Grid, cells: np.ndarray, seconds: float) -> float:
+    def _ask_scout(self, grid: Grid, seconds: float) -> float:
         """Returns the outline's speed, in cells a thirtieth of a second."""
         config = self._config
-        upheaval = self._memory.changed_share(cells[self._covered.take(cells).view(bool)])
-        if upheaval > config.upheaval or seconds > _PAUSE:
+        if self._upheaval > config.upheaval or seconds > _PAUSE:
             self._memory.forget_votes()  # the people may have jumped or gone, and their old outline would show the room
             self._scout.recheck(grid, self._memory, self._room)
             return math.inf
-        speed = self._memory.flow.mean_speed(self._outline.band) / (30 * seconds)
+        speed = self._memory.flow.mean_speed(self._tracer.outline.band) / (30 * seconds)
         haste = (speed - config.resting_speed) / (config.full_speed - config.resting_speed)
         pace = 1.0 if self._trailing else min(max(haste, 0), 1)
         self._scout.look(grid, self._memory, self._room, seconds, pace, self._shaken)

@@ -1,0 +1,43 @@
+"""From each cut's labels to the edge that is composited, and from there to the frames that coast on it."""
+
+import numpy as np
+
+from core.config import Config
+from core.edge import Edge, refine
+from core.grid import Grid
+from core.hair import loosened
+from core.memory import Memory
+from core.networks import Face
+from core.outline import Outline
+from core.room import Room
+
+_COVERED = 12  # of the softened outline: the people and a cell round them
+
+
+class Tracer:
+    outline: Outline  # of the last cut
+    shown: Edge  # of the last frame, with loose hair
+
+    def __init__(self, grid: Grid, config: Config, memory: Memory, room: Room) -> None:
+        self._config, self._memory, self._room = config, memory, room
+        # As the last cut left them: the cells that the people cover, and `Edge.softened`.
+        self.covered = self.softened = np.zeros((grid.height, grid.width), np.uint8)
+        self._edge = Edge.like(self.softened, 0, grid)
+
+    def trace(self, grid: Grid, labels: np.ndarray, odds: np.ndarray, faces: list[Face]) -> None:
+        """`odds` is the data term from which the labels were cut. The matte also goes to the memory."""
+        self.outline = Outline.of(labels, odds, grid, self._room, self._config)
+        if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
+            self._edge = Edge.blurred(self.outline, grid)
+        self._refine(grid, faces, coasting=False)
+        self._memory.remember_matte(labels, self.outline.band, self._edge.alphas)
+        self.covered, self.softened = (self.outline.softened > _COVERED).view(np.uint8), self._edge.softened
+
+    def coast(self, grid: Grid, faces: list[Face]) -> None:
+        """Fit the edge to a frame that keeps the last cut, unless the band is still."""
+        if self._memory.mean_likeness(self.outline.band) < self._config.still_likeness:
+            self._refine(grid, faces, coasting=True)
+
+    def _refine(self, grid: Grid, faces: list[Face], coasting: bool) -> None:
+        self._edge = refine(grid, self.outline, self._edge, self._memory, self._config, coasting)
+        self.shown = loosened(self._edge, self.outline, grid, faces)
