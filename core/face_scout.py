@@ -37,7 +37,7 @@ _FIGURE = np.array(
 
 
 class FaceScout:
-    strained = False  # the face detector is quick
+    strained = waiting = False  # the face detector is quick
 
     def __init__(self, config: Config, people: People) -> None:
         self._config, self._people = config, people

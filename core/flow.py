@@ -1,4 +1,4 @@
-"""How things moved between two frames: roughly for every cell, and precisely for a camera that is not fixed."""
+"""Roughly how each cell moved between two frames."""
 
 import math
 
@@ -8,10 +8,7 @@ import numpy as np
 from core.compiled import kernel
 from core.grid import Grid
 
-_SPACING = 22  # cells between the points by which the camera is followed
-_LEAST_POINTS = 10
 _COMMON = 0.4  # share of cells that must have gone half as far as their mean
-_LEAST_SHIFT = 0.06  # cells
 
 
 class Flow:
@@ -36,27 +33,6 @@ class Flow:
     def typical_speed(self, covered: np.ndarray) -> float:
         """How far the uncovered cells moved, as a median: more than nothing only if the camera moved."""
         return _typical_speed(self.backward, covered)
-
-
-def camera_motion(grid: Grid, last: Grid, covered: np.ndarray, gain: np.ndarray) -> np.ndarray | None:
-    """The 2x3 similarity that takes the last frame's room to this one's, or None if it stood still or is unknown."""
-    rows, columns = np.nonzero(covered[_SPACING // 2 :: _SPACING, _SPACING // 2 :: _SPACING] == 0)
-    if len(rows) < _LEAST_POINTS:
-        return None
-    points = (np.column_stack((columns, rows)) * _SPACING + _SPACING // 2).astype(np.float32)
-    before = cv2.convertScaleAbs(last.colours[1], alpha=float(gain[1]))
-    moved, status, _ = cv2.calcOpticalFlowPyrLK(
-        before, grid.colours[1], points, points.copy(), winSize=(9, 9), maxLevel=2, minEigThreshold=2e-3
-    )
-    found = status.ravel() > 0
-    if np.count_nonzero(found) < _LEAST_POINTS:
-        return None
-    matrix, agreeing = cv2.estimateAffinePartial2D(
-        points[found], moved[found], ransacReprojThreshold=0.4, maxIters=50, refineIters=2
-    )
-    if matrix is None or agreeing.mean() < 0.5:
-        return None
-    return matrix if np.abs(cv2.transform(points[None], matrix)[0] - points).max() > _LEAST_SHIFT else None
 
 
 def _half_green(grid: Grid) -> np.ndarray:

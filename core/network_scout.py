@@ -46,7 +46,7 @@ class NetworkScout:
         self._sighted: list[np.ndarray] = []  # what a survey found; two jobs in one frame would be a stall
         self._stirred = False  # the next frame, which may well coast, owes a survey
         self._burst = 0  # cuts in a row that have run a network
-        self._waiting = False  # the last turn that was due was put off
+        self.waiting = False  # a turn was put off to the next frame
 
     @property
     def strained(self) -> bool:
@@ -72,6 +72,7 @@ class NetworkScout:
     def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
         """A coasting frame has time to spare, so the networks run there when they can."""
         self._coasted += seconds
+        self.waiting = False
         self._earn(seconds, 0.0)
         if (box := self._people.box) and self._stirred:
             self._survey(grid, memory, room, most=1)
@@ -90,6 +91,7 @@ class NetworkScout:
         self._since_survey += seconds
         self._earn(seconds - coasted, pace)
         credit = self._voters.credit
+        waited, self.waiting = self.waiting, False
         if box is None:
             if self._since_survey >= _EMPTY_PERIOD or room.stirs(box):
                 self._turn += 1
@@ -102,12 +104,12 @@ class NetworkScout:
         elif self._stirred:
             self._survey(grid, memory, room, most=1)
         elif credit > 0 and (pace > 0 or not coasted):
-            self._waiting = self._burst >= _LONGEST_BURST or (shaken and not self._waiting)
-            if not self._waiting:
+            self.waiting = self._burst >= _LONGEST_BURST or (shaken and not waited)
+            if not self.waiting:
                 self._take_turn(grid, memory, room, box)
         self._stirred = box is not None and self._since_survey >= _STIR_PERIOD and room.stirs(box)
         ran = box is not None and self._voters.credit < credit
-        self._burst = self._burst + 1 if ran and self._burst < _LONGEST_BURST else 0
+        self._burst = self._burst + 1 if ran and self._burst <= _LONGEST_BURST else 0
 
     def _earn(self, seconds: float, pace: float) -> None:
         config, voters = self._config, self._voters

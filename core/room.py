@@ -16,7 +16,6 @@ _ESTABLISHED = 0.5  # support from which a cell no longer takes a change for its
 _SHAKY, _SHAKY_LOSS = 0.2, 0.05  # a hidden cell with less support than the first loses the second in each lesson
 _SCREEN = 4.0  # restlessness that is more than noise
 _TRUST_REGAINED = 0.05  # at each comparison
-_LEAST_MOVE = 0.4  # cells
 _STRIPS = 8
 
 
@@ -30,20 +29,11 @@ class Room:
         # A `difference` of 1 parts "the same" from "different". `restlessness` widens a cell's tolerance.
         self.difference, self.restlessness = np.zeros((2, grid.height, grid.width), f32)
         self.light = np.ones(3, f32)  # the change of light that `colours` has yet to follow
-        self._unfollowed = np.eye(3)  # the camera's motion since the last warp
         self.trust = 1.0  # falls when the room stops matching, as when a lamp lights part of it
 
     def move(self, matrix: np.ndarray) -> None:
-        """Follow the camera by a 2x3 transform. What comes into view has no support.
-
-        Each warp blurs the memory, so small moves are saved up. Those of a trembling desk cancel out.
-        """
+        """Follow the camera by a 2x3 transform. What comes into view has no support."""
         height, width = self.support.shape
-        self._unfollowed = np.vstack([matrix, (0, 0, 1)]) @ self._unfollowed
-        matrix = self._unfollowed[:2]
-        if np.abs((matrix - np.eye(2, 3)) @ ((0, width), (0, height), (1, 1))).max() < _LEAST_MOVE:
-            return
-        self._unfollowed = np.eye(3)
         for plane in (*self.colours, self.restlessness):
             plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))

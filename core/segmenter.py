@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from core.brushes import Brushes, Stroke
+from core.camera import Camera
 from core.circle import Circle
 from core.config import Config
 from core.edge import Edge
 from core.evidence import Evidence
 from core.face_scout import FaceScout
-from core.flow import camera_motion
 from core.furniture import Furniture
 from core.grid import PHASES, Box, Grid, lattice
 from core.light import light_gain, sensor_noise
@@ -41,7 +41,6 @@ class Segmenter:
         self._count = 0
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
-        self._shaken = False  # the camera seems to have moved
         self._upheaval = 0.0  # the share of the people that looks new
         self._motion = 0.0  # of the people, in cells between the last two cuts
 
@@ -132,6 +131,7 @@ class Segmenter:
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
         self._tracer = Tracer(grid, self._config, self._memory, self._room)
+        self._camera = Camera(self._config.shake)
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -152,8 +152,7 @@ class Segmenter:
         if self.circle.mixtures:
             self.circle.mixtures.relight(gain)
         self._lap("motion")
-        self._shaken = shake > self._config.shake
-        if self._shaken and (matrix := camera_motion(grid, self._last, covered, gain)) is not None:
+        if (matrix := self._camera.follow(grid, self._last, covered, gain, shake, self._scout.waiting)) is not None:
             self._room.move(matrix)
         self._room.compare(grid, gain, covered, noise)
         self._lap("room")
@@ -169,5 +168,5 @@ class Segmenter:
         speed = self._memory.flow.mean_speed(self._tracer.outline.band) / (30 * seconds)
         haste = (speed - config.resting_speed) / (config.full_speed - config.resting_speed)
         pace = 1.0 if self._trailing else min(max(haste, 0), 1)
-        self._scout.look(grid, self._memory, self._room, seconds, pace, self._shaken)
+        self._scout.look(grid, self._memory, self._room, seconds, pace, self._camera.measured)
         return speed

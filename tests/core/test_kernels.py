@@ -2,16 +2,18 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import pytest
 from scipy import ndimage
 
+from core.camera import Camera, camera_motion
 from core.composite import composite
 from core.config import AUTO
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
-from core.flow import Flow, camera_motion
+from core.flow import Flow
 from core.grid import Box, Grid, grid_size
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
@@ -163,6 +165,18 @@ def test_memory_follows_the_flow_and_fades_where_the_picture_is_new():
     some = np.arange(0, 9000, 3)
     assert memory.mean_likeness(some) == pytest.approx(memory.likeness.take(some).mean(), abs=0.02)
     assert memory.drift(last, last, nobody) == 0 < memory.drift(grid, last, nobody)
+
+
+@pytest.mark.parametrize("busy", [False, True])
+@pytest.mark.parametrize(("path", "followed"), [([0, 0.25] * 6, 0), (np.arange(13) / 4, 3)])
+def test_the_camera_is_followed_when_it_creeps_but_not_when_it_trembles(path, followed, busy):
+    picture, nobody, camera = room("library"), np.zeros((180, 320), np.uint8), Camera(0.1)
+    grids = [
+        Grid(cv2.warpAffine(picture, np.array([[1, 0, 2.0 * x], [0, 1, 0]]), (640, 360), None, 1, cv2.BORDER_REFLECT))
+        for x in path
+    ]
+    moves = [camera.follow(now, last, nobody, NO_GAIN, 0.25, busy) for last, now in pairwise(grids)]
+    assert sum(move[0, 2] for move in moves if move is not None) == pytest.approx(followed, rel=0.15)
 
 
 def test_what_only_a_few_cells_did_is_not_their_motion():
