@@ -48,7 +48,7 @@ class Admission:
         faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
         if people.box is None and not is_new:  # a clock has a face but no body, and a photograph's is tiny
             faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
-        if faces and not people.meet(faces):
+        if faces and not any(map(people.is_near, faces)):
             if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
                 people.strangers.notice(grid, indices)
             return
@@ -71,6 +71,7 @@ class Admission:
             if is_new:  # the votes there are for the room that the newcomer now hides
                 memory.votes[cells] = memory.weights[cells] = 0
                 memory.vote(crop, second * np.float32(_SURE), 0.5)
+            people.meet(faces)  # only now: a false face that is large would make the user seem far
             people.admit(cells & (memory.votes + room.evidence > 0), memory)
 
     def _faces_of(self, grid: Grid, cells: np.ndarray, box: Box, is_new: bool) -> list[Face]:

@@ -18,7 +18,7 @@ _PAN_DOUBT = 3.0  # for a camera that sweeps the picture's whole width
 _FAMILIAR = 0.7  # share of cells
 
 
-@dataclass(eq=False)
+@dataclass
 class Person:
     face: Face
     doubt: float = 0.0  # grows while the face is unseen; at 1 the person is given up
@@ -54,6 +54,10 @@ class People:
     def is_far(self, size: float) -> bool:
         return self.only_me and size < _FAR * self._user_size
 
+    def is_near(self, face: Face) -> bool:
+        """Whether its owner is to be shown."""
+        return not self.is_far(face.size) or any(face.is_at(known) for known in self.faces)
+
     def may_be_passing(self, box: Box) -> bool:
         """Whether a figure without a face stands upright, clear of the user, and is too tall to be a hand."""
         if not (self.only_me and self.box and self.everyone):
@@ -71,9 +75,8 @@ class People:
         """Take note of detected faces, and return those of people who are to be shown."""
         shown = []
         for face in sorted(faces, key=lambda face: -face.size):
-            known = [person for person in self.everyone if face.is_at(person.face)]
-            if known or not self.is_far(face.size):
-                self.everyone = [*(p for p in self.everyone if p not in known), Person(face)]
+            if self.is_near(face):
+                self.everyone = [*(p for p in self.everyone if not face.is_at(p.face)), Person(face)]
                 shown.append(face)
                 self._user_size = max(person.face.size for person in self.everyone)
         self.everyone = [person for person in self.everyone if not self.is_far(1.25 * person.face.size)]

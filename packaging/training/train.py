@@ -21,7 +21,7 @@ from core.grid import grid_size
 from core.perceptron import BATCH, Perceptron
 
 _TAKES, _FRAMES, _ROUNDS = 360, 75, 4
-_STEADINESS = 0.9  # the weight of flicker, beside 1 for error
+_STEADINESS = 0.6  # the weight of flicker, beside 1 for error
 _USUAL_ERROR = 0.6  # percent; a take that went far worse counts for less, as no local clue would have saved it
 
 
