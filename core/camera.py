@@ -7,7 +7,7 @@ from core.grid import Grid
 
 _SPACING = 22  # cells between the points by which the camera is followed
 _LEAST_POINTS = 10
-_LEAST_SHIFT = 0.06  # cells
+_LEAST_SHIFT = 0.15  # cells; less is within the error of the fit
 _TREMOR = 0.5  # cells
 _LEAST_MOVE = 0.4  # cells
 

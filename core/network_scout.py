@@ -9,7 +9,7 @@ from core.admission import Admission
 from core.config import Config
 from core.grid import Box, Grid
 from core.memory import Memory
-from core.networks import FINE, QUICK, Variant
+from core.networks import BRISK, FINE, QUICK, Variant
 from core.people import People
 from core.room import Room
 from core.voters import COSTS, Voters
@@ -33,6 +33,7 @@ _LONGEST_BURST = 2
 _TIP = 14  # cells
 _EMPTY_PERIOD = 0.1  # seconds between surveys of an empty room in which nothing stirs
 _STIR_PERIOD = 0.5  # and of one in which something stirs away from the people
+_CHORE_PERIOD = 1.0  # seconds
 _INQUIRY_PERIOD = 0.2  # seconds between looks at islands that belong to nobody
 
 
@@ -42,7 +43,7 @@ class NetworkScout:
         self._voters = Voters(config)
         self._admission = Admission(config, people, self._voters)
         self._turn = 0
-        self._since_inquiry = self._since_survey = self._coasted = 0.0  # seconds
+        self._since_inquiry = self._since_survey = self._since_faces = self._coasted = 0.0  # seconds
         self._sighted: list[np.ndarray] = []  # what a survey found; two jobs in one frame would be a stall
         self._stirred = False  # the next frame, which may well coast, owes a survey
         self._burst = 0  # cuts in a row that have run a network
@@ -77,7 +78,7 @@ class NetworkScout:
         if (box := self._people.box) and self._stirred:
             self._survey(grid, memory, room, most=1)
         elif box and self._voters.credit > 0:
-            self._take_turn(grid, memory, room, box)
+            self._take_turn(grid, memory, room, box, FINE)
 
     def look(self, grid: Grid, memory: Memory, room: Room, seconds: float, pace: float, shaken: bool) -> None:
         """Run at most one job for a frame that is cut, `seconds` after the last such frame.
@@ -89,6 +90,7 @@ class NetworkScout:
         coasted, self._coasted = self._coasted, 0.0
         self._since_inquiry += seconds
         self._since_survey += seconds
+        self._since_faces += seconds
         self._earn(seconds - coasted, pace)
         credit = self._voters.credit
         waited, self.waiting = self.waiting, False
@@ -106,7 +108,8 @@ class NetworkScout:
         elif credit > 0 and (pace > 0 or not coasted):
             self.waiting = self._burst >= _LONGEST_BURST or (shaken and not waited)
             if not self.waiting:
-                self._take_turn(grid, memory, room, box)
+                self._skip_chore()
+                self._take_turn(grid, memory, room, box, BRISK)
         self._stirred = box is not None and self._since_survey >= _STIR_PERIOD and room.stirs(box)
         ran = box is not None and self._voters.credit < credit
         self._burst = self._burst + 1 if ran and self._burst <= _LONGEST_BURST else 0
@@ -116,11 +119,17 @@ class NetworkScout:
         budget = config.resting_budget + pace * (config.moving_budget - config.resting_budget)
         voters.credit = min(max(voters.credit, -COSTS[FINE]) + budget * seconds * 30, COSTS[FINE])
 
-    def _take_turn(self, grid: Grid, memory: Memory, room: Room, box: Box) -> None:
+    def _skip_chore(self) -> None:
+        """Surveys and faces take longest and do least for a moving outline, so a cut leaves out recent ones."""
+        job = _ROTA[self._turn % len(_ROTA)]
+        if not isinstance(job, _Look):
+            self._turn += (self._since_survey if job == "survey" else self._since_faces) < _CHORE_PERIOD
+
+    def _take_turn(self, grid: Grid, memory: Memory, room: Room, box: Box, fine: Variant) -> None:
         job, mirrored = _ROTA[self._turn % len(_ROTA)], self._turn % 2 == 1
         self._turn += 1
         if isinstance(job, _Look):
-            self._poll(job, grid, memory, box, mirrored)
+            self._poll(job._replace(variant=fine) if job.variant is FINE else job, grid, memory, box, mirrored)
         elif job == "survey":
             self._survey(grid, memory, room, most=1)
         else:
@@ -161,6 +170,7 @@ class NetworkScout:
             self._admission.examine(grid, memory, room, self._sighted.pop(0))
 
     def _find_faces(self, grid: Grid, memory: Memory, box: Box) -> None:
+        self._since_faces = 0.0
         side = max(box.width, 0.6 * box.height, 40)
         faces = self._voters.faces_at(grid, box, side)
         self._people.meet([face for face in faces if memory.alpha[int(face.y), int(face.x)] > 0.5])

@@ -31,7 +31,8 @@ _GENERAL, _LANDSCAPE = "selfie_segmentation.tflite", "selfie_segmentation_landsc
 # At these sizes the first two make fewer mistakes on a crop than at the sizes that they come in.
 FINE, QUICK = Variant(_GENERAL, (256, 192)), Variant(_LANDSCAPE, (192, 160))
 SURVEY = Variant(_LANDSCAPE, (256, 144))
-VARIANTS = (FINE, QUICK, SURVEY)
+BRISK = Variant(_GENERAL, (224, 176))  # for FINE, in a frame that must also be cut
+VARIANTS = (FINE, QUICK, SURVEY, BRISK)
 
 
 class _Model:

@@ -5,10 +5,10 @@ import numpy as np
 from core.config import Config
 from core.grid import Box, Grid
 from core.memory import Memory
-from core.networks import FINE, QUICK, SURVEY, VARIANTS, Face, FaceDetector, PersonNetwork, Variant
+from core.networks import BRISK, FINE, QUICK, SURVEY, VARIANTS, Face, FaceDetector, PersonNetwork, Variant
 
 # In the unit of the configuration's budgets: about a millisecond on a current core.
-COSTS = {FINE: 0.8, QUICK: 0.55, SURVEY: 0.6}
+COSTS = {FINE: 0.8, QUICK: 0.55, SURVEY: 0.6, BRISK: 0.65}
 _FACE_COST = 0.8
 _FACE_SCORE = 0.55
 
@@ -16,7 +16,7 @@ _FACE_SCORE = 0.55
 class Voters:
     def __init__(self, config: Config) -> None:
         self._networks, self._faces = {variant: PersonNetwork(variant) for variant in VARIANTS}, FaceDetector()
-        self._weights = {FINE: 1.0, QUICK: config.quick_vote, SURVEY: config.survey_vote}
+        self._weights = {FINE: 1.0, BRISK: 1.0, QUICK: config.quick_vote, SURVEY: config.survey_vote}
         self.credit = 0.0  # each run takes its cost from this
 
     def vote(
