@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 Function = TypeVar("Function", bound=Callable)
-Numbers = Any  # `Config.numbers`: a NumPy record, whose fields a kernel reads as attributes
+Numbers = Any  # `Config.numbers`: an array of one record, whose fields a kernel reads as attributes
 
 
 def kernel(function: Function) -> Function:

@@ -52,7 +52,7 @@ class Config:
     open_limit: float = 8.0  # evidence from which neither the mixtures nor the judge are asked
     judged: bool = True  # a perceptron has the last word, in place of the plain sum
     judge_weight: float = 1.3
-    judge_bias: float = 1.3
+    judge_bias: float = 1.4
 
     # The cut
     smoothness: float = 1.6  # lambda
@@ -150,10 +150,10 @@ class Config:
     edge_clip: float = 0.034  # alpha this near to 0 or 1 becomes it
 
     @cached_property
-    def numbers(self) -> np.void:
-        """The numeric fields as one float32 record, the form in which kernels take them."""
+    def numbers(self) -> np.ndarray:
+        """The numeric fields for kernels, as an array of one float32 record: numba is slow to accept a bare record."""
         values = {name: value for name, value in asdict(self).items() if not isinstance(value, str)}
-        return np.array([tuple(values.values())], [(name, np.float32) for name in values])[0]
+        return np.array([tuple(values.values())], [(name, np.float32) for name in values])
 
     def __post_init__(self) -> None:
         if self.update not in get_args(Update):

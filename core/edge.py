@@ -64,7 +64,7 @@ def refine(grid: Grid, outline: Outline, last: Edge, memory: Memory, config: Con
 
 @kernel
 def _describe(
-    config: Numbers,
+    numbers: Numbers,
     band: np.ndarray,
     neighbours: np.ndarray,
     sides: np.ndarray,
@@ -80,6 +80,7 @@ def _describe(
     slopes: np.ndarray,
 ) -> None:
     """Fill `clues`, each of about unit size, and `slopes`: how alpha follows a pixel's colour within its cell."""
+    config = numbers[0]
     one, half, width = f32(1), f32(0.5), u32(likeness.shape[1])
     texture, misfit, detail = config.edge_texture, config.edge_misfit, config.edge_detail**2
     now, before, taken = colours.reshape(3, -1), last_colours.reshape(3, -1), np.zeros((14, BATCH), f32)

@@ -61,7 +61,7 @@ class Evidence:
 
 @kernel
 def _gather(
-    config: Numbers,
+    numbers: Numbers,
     votes: np.ndarray,
     weights: np.ndarray,
     alpha: np.ndarray,
@@ -76,6 +76,7 @@ def _gather(
     belief: np.ndarray,
     total: np.ndarray,
 ) -> None:
+    config = numbers[0]
     prior_vote, prior_weight, vote_weight = config.prior_vote, config.prior_weight, config.vote_weight
     mask_weight, bias, settled = config.mask_weight, config.bias, config.settled
     settled_outside, unsettled = config.settled_outside, config.unsettled

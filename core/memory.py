@@ -74,8 +74,9 @@ class Memory:
 
 @kernel
 def _vote(
-    config: Numbers, log_odds: np.ndarray, weight: f32, only_against: bool, top: int, left: int, maps: np.ndarray
+    numbers: Numbers, log_odds: np.ndarray, weight: f32, only_against: bool, top: int, left: int, maps: np.ndarray
 ) -> None:
+    config = numbers[0]
     least, most = -config.vote_floor, config.vote_limit
     for y in range(len(log_odds)):
         row, votes, weights = log_odds[y], maps[0, top + y, left:], maps[1, top + y, left:]
@@ -122,7 +123,7 @@ def _drift(
 
 @kernel
 def _moving(
-    config: Numbers,
+    numbers: Numbers,
     now: np.ndarray,
     before: np.ndarray,
     gain: np.ndarray,
@@ -132,6 +133,7 @@ def _moving(
     errors: np.ndarray,
 ) -> np.ndarray:
     """Fill `errors` as if nothing had moved, and return a flat map of the cells that may have."""
+    config = numbers[0]
     height, width = errors.shape
     still, fast = f32(config.still_difference**2 + config.still_noise * noise), config.fast_flow**2
     speeds = np.empty(width, f32)

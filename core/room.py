@@ -74,7 +74,7 @@ class Room:
 
 @kernel
 def _compare(
-    config: Numbers,
+    numbers: Numbers,
     colours: np.ndarray,
     room: np.ndarray,
     light: np.ndarray,
@@ -83,6 +83,7 @@ def _compare(
     difference: np.ndarray,
 ) -> None:
     """A shadow, which scales all three channels alike, counts for much less than a change of hue."""
+    config = numbers[0]
     darkest, brightest, shadow_cost = config.deepest_shadow, config.lifted_shadow, config.shadow_cost
     noise = f32(config.room_match**2 * (config.room_noise**2 + config.room_sensor_noise * sensor_noise))
     relative_noise = f32((config.room_match * config.room_relative_noise) ** 2 / 3)
@@ -140,7 +141,7 @@ def _opinion(belief: np.ndarray, total: np.ndarray, share: f32) -> np.ndarray:
 
 @kernel
 def _learn_support(
-    config: Numbers,
+    numbers: Numbers,
     green: np.ndarray,
     difference: np.ndarray,
     covered: np.ndarray,
@@ -149,6 +150,7 @@ def _learn_support(
     support: np.ndarray,
 ) -> np.ndarray:
     """Update `support`, and return how far each cell's colour is to move towards the frame's."""
+    config = numbers[0]
     gain, covered_gain, doubt = config.room_gain, config.room_covered_gain, config.room_doubt
     forget, rate, per_level = config.room_forget, config.room_rate, f32(1) / config.room_texture
     width, levels = green.shape[1], green.reshape(-1)
@@ -178,7 +180,7 @@ def _learn_support(
 
 @kernel
 def _learn_restlessness(
-    config: Numbers,
+    numbers: Numbers,
     difference: np.ndarray,
     covered: np.ndarray,
     belief: np.ndarray,
@@ -187,6 +189,7 @@ def _learn_restlessness(
     restlessness: np.ndarray,
 ) -> None:
     """A running variance in units of the noise. The floor of 1e-3 keeps it from the slow subnormal numbers."""
+    config = numbers[0]
     rate, spread, match, contagion = (
         config.room_variance_rate,
         config.room_spread,

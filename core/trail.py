@@ -29,7 +29,7 @@ def trail_cells(
 
 @kernel
 def _count(
-    config: Numbers,
+    numbers: Numbers,
     now: np.ndarray,
     before: np.ndarray,
     softened: np.ndarray,
@@ -39,6 +39,7 @@ def _count(
     boost: float,
     noise: float,
 ) -> int:
+    config = numbers[0]
     change = f32((config.drift_difference / boost) ** 2 + config.drift_noise * noise)
     match = f32((config.trail_match / boost) ** 2 + noise)
     (height, width), count = softened.shape, 0
