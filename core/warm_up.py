@@ -84,4 +84,4 @@ def _composite() -> None:
 
 
 # Every other step, from the first or from the second, is about half of the compiling.
-STEPS = (_mixtures, _cut, _judge, _empty_room, _composite, _outline)
+STEPS = (_mixtures, _cut, _judge, _empty_room, _outline, _composite)

@@ -32,7 +32,7 @@ def overruled(before, now, later=None):
     furniture, memory = Furniture(before[0]), Memory(grid, AUTO)
     furniture.overrule(grid, memory, FACES, NO_GAIN, 1.0)
     furniture.search(grid, Outline.of(labels, labels.astype("f"), grid, Room(grid, AUTO), AUTO), FACES, 1.0)
-    furniture.overrule((later or now)[0], memory, FACES, NO_GAIN, 0.1)
+    furniture.overrule((later or now)[0], memory, FACES, NO_GAIN, 0.5)
     return memory.votes < 0
 
 
@@ -54,6 +54,17 @@ def test_a_still_strip_over_which_the_shirt_slides_is_overruled():
 )
 def test_no_part_of_the_person_is(pictures):
     assert not overruled(*pictures).any()
+
+
+@pytest.mark.parametrize("moved", [0, 6])
+def test_a_clock_beside_the_head_is_overruled_once_the_rest_of_the_outline_has_moved(moved):
+    def standing(left):
+        frame, labels = np.full((180, 320, 3), WALL, np.uint8), np.zeros((180, 320), np.uint8)
+        for cells, colour in ((np.s_[45:75, 180:215], CHAIR), (np.s_[20:, left : left + 60], SHIRT)):
+            frame[cells], labels[cells] = colour, 1
+        return Grid(frame), labels
+
+    assert overruled(standing(140 - 2 * moved), standing(140))[50:70, 203:213].all() == bool(moved)
 
 
 def test_a_chair_back_is_hidden_once_the_user_has_moved():
