@@ -78,9 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     for each in (render, bench):
         each.add_argument("--mode", choices=MODES, default=argparse.SUPPRESS, help=MODE_HELP)
     command("doctor", _doctor, "check cameras, permissions, the virtual camera and libraries")
-    helper = commands.add_parser("compile")  # for `app.compiling` alone: without help, it is not listed
-    helper.add_argument("part", type=int)
-    helper.set_defaults(run=_compile)
+    commands.add_parser("compile").set_defaults(run=_compile)  # for `app.compiling` alone: without help, it is unlisted
     return parser
 
 
@@ -145,7 +143,7 @@ def _bench(arguments: argparse.Namespace) -> None:
 def _compile(arguments: argparse.Namespace) -> None:
     from app import compiling
 
-    compiling.compile_part(arguments.part)
+    compiling.serve()
 
 
 def _doctor(arguments: argparse.Namespace) -> int:

@@ -3,10 +3,12 @@
 Two cores share the work, and the app stays small: numba never gives back the memory that compiling takes.
 """
 
-import subprocess
-from collections.abc import Callable
+import os
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from subprocess import DEVNULL, PIPE, Popen
 
 from numba.core import event
 
@@ -35,24 +37,26 @@ def get_ready(progress: Callable[[float], None]) -> None:
         with event.install_listener("numba:compile", _Refusal()):
             core.warm_up(progress)
     except _NotCachedError:
-        done = count(1)
+        done, waiting = count(1), iter(range(len(STEPS)))
         with ThreadPoolExecutor(HELPERS) as threads:
-            for part in range(HELPERS):
-                threads.submit(_watch_helper, part, lambda: progress(next(done) / (len(STEPS) + 1)))
+            for _ in range(HELPERS):
+                threads.submit(_feed_helper, waiting, lambda: progress(next(done) / (len(STEPS) + 1)))
         core.warm_up()  # which compiles whatever a helper failed to
 
 
-def compile_part(part: int) -> None:
-    """What a helper does. It prints a line for each step."""
-    for step in STEPS[part::HELPERS]:
-        step()
+def serve() -> None:
+    """What a helper does: for each line that it reads, it takes the step of that number and prints a line."""
+    for line in sys.stdin:
+        STEPS[int(line)]()
         print(flush=True)
+    os._exit(0)  # taking numba apart would keep the user waiting for another second
 
 
-def _watch_helper(part: int, stepped: Callable[[], None]) -> None:
-    command = [*own_command(), "compile", str(part)]
-    with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as helper:
-        for _ in helper.stdout or ():
+def _feed_helper(waiting: Iterator[int], stepped: Callable[[], None]) -> None:
+    with Popen([*own_command(), "compile"], bufsize=0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as helper:
+        assert helper.stdin and helper.stdout
+        for step in waiting:
+            helper.stdin.write(b"%d\n" % step)
+            if not helper.stdout.readline():
+                break
             stepped()

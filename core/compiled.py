@@ -8,16 +8,18 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable)
 Numbers = Any  # `Config.numbers`: an array of one record, whose fields a kernel reads as attributes
+# NumPy's error model lets divisions vectorise. Entry points that nothing calls would take long to compile.
+_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Serial, because parallel workers spin between frames. NumPy's error model lets divisions vectorise."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    """Serial, because parallel workers spin between frames."""
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
     """A helper of kernels. numba's cache notices a change to it only in the kernels of the same file."""
-    return cast(Function, numba.njit(fastmath=True, error_model="numpy", forceinline=True)(function))
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def plain(picture: np.ndarray) -> np.ndarray:

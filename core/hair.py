@@ -80,8 +80,10 @@ def _loosen(
         size = heads[head, 2]
         middle_x, middle_y = heads[head, 0], heads[head, 1] - _MIDDLE * size
         length = _OUTSIDE + min(int(_DEPTH * size), _DEEPEST)
-        for slot in range(np.searchsorted(band, int(heads[head, 1] - _LOWEST * size) * width)):
+        for slot in range(len(band)):
             y, x = divmod(band[slot], width)
+            if y >= int(heads[head, 1] - _LOWEST * size):
+                break
             radius = math.hypot(middle_x - x, middle_y - y)
             if not (80 < shares[y, x] < 175 and length < radius < _WIDEST * size):
                 continue

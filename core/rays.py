@@ -101,14 +101,16 @@ def cast(
                 moved[_slant(ray)] += change > _MOVED**2 * contrast
                 if change < _STILL**2 * contrast + noise and not on_head(heads, y, x, _HEAD):
                     rays.append(ray)
-    shoulders = (heads[:, 1] + _SHOULDERS * heads[:, 2]).min()
+    shoulders = float(height)
+    for head in range(len(heads)):
+        shoulders = min(shoulders, heads[head, 1] + _SHOULDERS * heads[head, 2])
     for ray in rays:
         strip = _on_ray(now, same, ray, _STRIP_START)
         depth, old_depth = _depth(now, same, ray, strip, other), _depth(old, light, ray, strip, other)
         slider, old_slider = _on_ray(now, same, ray, depth + 2), _on_ray(old, light, ray, old_depth + 2)
         slid = 2 <= abs(depth - old_depth) <= _MOST_SLIDE and max(depth, old_depth) < _DEEPEST
         slid = slid and bool(apart(slider, strip) > max(other, 4 * apart(slider, old_slider)))
-        slid = slid and _depth(now, same, ray, strip, 2 * plain) >= depth - 3  # an edge, and not shading
+        slid = slid and _depth(now, same, ray, strip, plain + plain) >= depth - 3  # an edge, and not shading
         left_behind = (
             ray[0] < shoulders and depth > _STRIP_START + 1 and moved[_slant(ray)] > _MOST * edges[_slant(ray)]
         )

@@ -83,5 +83,5 @@ def _composite() -> None:
     composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
 
 
-# Every other step, from the first or from the second, is about half of the compiling.
-STEPS = (_mixtures, _cut, _judge, _empty_room, _outline, _composite)
+# The slowest to compile come first, so that processes which share the steps end together.
+STEPS = (_empty_room, _judge, _outline, _mixtures, _composite, _cut)
