@@ -10,6 +10,7 @@ Function = TypeVar("Function", bound=Callable)
 Numbers = Any  # `Config.numbers`: an array of one record, whose fields a kernel reads as attributes
 # NumPy's error model lets divisions vectorise. Entry points that nothing calls would take long to compile.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -18,8 +19,8 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of kernels. numba's cache notices a change to it only in the kernels of the same file."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    """A helper for kernels alone. numba's cache notices a change to it only in the kernels of the same file."""
+    return cast(Function, numba.njit(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def plain(picture: np.ndarray) -> np.ndarray:

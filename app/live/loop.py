@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from app.devices.interfaces import Size
 from app.live import guard
 from app.live.broadcast import Broadcast
 from app.live.capture import Camera, Capture
@@ -29,6 +30,7 @@ class Loop:
         self._compositor = Compositor(store)
         self._broadcast = Broadcast()
         self._framing = Framing(View())
+        self._previewed: tuple[np.ndarray, Size, Preview] | None = None
 
     def run(self) -> None:
         capture = Capture(self._wanted_source(self._store.state))
@@ -65,11 +67,17 @@ class Loop:
                 picture = view.cut(reveal(frame, shot.result.matte), size)
             elif shot.result and state.tool is Tool.INSPECT:
                 picture = view.cut(self._compositor.inspect(), size)
-            self._show(make_preview(picture, view, state.preview_size))
+            self._show(self._preview(picture, view, state.preview_size))
         self._store.update(output=self._broadcast.status, engine_problem=self._compositor.problem)
 
     def close(self) -> None:
         self._broadcast.close()
+
+    def _preview(self, picture: np.ndarray, view: View, room: Size) -> Preview:
+        """The background alone is one and the same picture, frame after frame."""
+        if not (self._previewed and self._previewed[0] is picture and self._previewed[1] == room):
+            self._previewed = picture, room, make_preview(picture, view, room)
+        return self._previewed[2]
 
     def _wanted_source(self, state: State) -> Camera | Path | None:
         if state.preview_size is None and not self._broadcast.audience.present:

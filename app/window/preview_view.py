@@ -40,8 +40,9 @@ class PreviewView(QWidget):
 
     def offer(self, preview: Preview) -> None:
         """From any thread. Only the newest is ever painted."""
-        self.preview = preview
-        self._arrived.emit()
+        if preview is not self.preview:
+            self.preview = preview
+            self._arrived.emit()
 
     def show_state(self, state: State) -> None:
         if (state.room_visible, INKS.get(state.tool)) != (self._alarm, self._ink):

@@ -72,6 +72,16 @@ def test_effect_and_away_switch_while_frames_flow_and_it_shows_what_others_see(r
         wait(lambda visible=visible: shows_mark(sides(on_screen(window.preview))) is visible)
 
 
+def test_the_background_alone_is_previewed_once_for_each_size_of_the_window(rig, window, wait):
+    click(window.bar.away)
+    rig.next_sent()
+    first = window.preview.preview
+    rig.next_sent()
+    assert window.preview.preview is first
+    window.resize(window.size() * 0.9)
+    wait(lambda: window.preview.preview.pixels.size < first.pixels.size)
+
+
 def test_only_the_preview_is_mirrored_and_the_window_says_so(rig, window, wait):
     rig.frame = np.zeros((360, 640, 3), np.uint8)
     rig.frame[:, :320] = 255
