@@ -122,6 +122,7 @@ class Config:
     room_gain: float = 0.047  # support won for each unit of belief that a cell is room
     room_covered_gain: float = 0.013  # the same inside the matte
     room_doubt: float = 0.02  # support lost for each unit that it is a person
+    room_hidden_doubt: float = 0.12  # the same outside the matte, where that support may be all that hides a hat
     room_forget: float = 0.11  # support lost when the uncovered room has changed
     room_rate: float = 0.11
     room_variance_rate: float = 0.19
@@ -192,6 +193,7 @@ CLASSIC = replace(
     bias=0.2,
     room_against=4.6,
     room_doubt=0.034,
+    room_hidden_doubt=0.034,
     room_gain=0.038,
     room_noise=2.1,
     room_relative_noise=0.025,

@@ -11,6 +11,7 @@ from core.grid import Box, Grid
 
 f32 = np.float32
 NOVEL = 1.5  # evidence from which a cell shows something new
+KNOWN = 0.3  # support from which a colour is a better guess than what lies beside the person
 _LEAST_STIR, _ASIDE = 150, 25  # cells: so many, and so far from the people
 _ESTABLISHED = 0.5  # support from which a cell no longer takes a change for its own restlessness
 _SHAKY, _SHAKY_LOSS = 0.2, 0.05  # a hidden cell with less support than the first loses the second in each lesson
@@ -135,7 +136,8 @@ def _weigh(difference: np.ndarray, support: np.ndarray, for_person: f32, against
 def _opinion(belief: np.ndarray, total: np.ndarray, share: f32) -> np.ndarray:
     opinion = np.empty(len(belief), f32)
     for i in range(len(belief)):
-        opinion[i] = belief[i] + share * min(max(total[i], f32(-6)), f32(6))
+        least = f32(-6) if belief[i] < f32(0) else f32(0)  # against the networks, the total is the room's own word
+        opinion[i] = belief[i] + share * min(max(total[i], least), f32(6))
     return opinion
 
 
@@ -151,7 +153,8 @@ def _learn_support(
 ) -> np.ndarray:
     """Update `support`, and return how far each cell's colour is to move towards the frame's."""
     config = numbers[0]
-    gain, covered_gain, doubt = config.room_gain, config.room_covered_gain, config.room_doubt
+    gain, covered_gain = config.room_gain, config.room_covered_gain
+    doubt, hidden_doubt = config.room_doubt, config.room_hidden_doubt
     forget, rate, per_level = config.room_forget, config.room_rate, f32(1) / config.room_texture
     width, levels = green.shape[1], green.reshape(-1)
     steps, texture = np.empty(len(support), f32), np.zeros(len(support), f32)
@@ -168,7 +171,8 @@ def _learn_support(
         same, free, vote = difference[i] < f32(1), covered[i] == 0, -belief[i]
         if same:
             vote += left_behind * texture[i] ** 2 if difference[i] < f32(0.5) else f32(0)
-            change = vote * ((gain if free else covered_gain) if vote > f32(0) else doubt)
+            won, lost = (gain, hidden_doubt) if free else (covered_gain, doubt)
+            change = vote * (won if vote > f32(0) else lost)
         elif free:  # the room itself has changed
             change = -forget * max(f32(1), vote * f32(0.25))
         else:  # hidden behind someone

@@ -226,3 +226,16 @@ assert not compiled() - before, compiled() - before
 
 def test_warming_up_leaves_nothing_to_compile_in_a_call():
     subprocess.run([sys.executable, "-c", COUNT_KERNELS], check=True)
+
+
+def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
+    grid, nobody = Grid(np.full((180, 320, 3), 230, np.uint8)), np.zeros((180, 320), np.uint8)
+    memory, against = Room(grid, AUTO), np.full((180, 320), -6, np.float32)
+    for _ in range(10):
+        memory.learn(grid, nobody, against, against, 0.0)
+    belief = against.copy()
+    belief[:40] = 1.5  # as for a hat, which the room's own evidence goes on hiding
+    for _ in range(8):
+        memory.learn(grid, nobody, belief, against, 0.0)
+    assert not memory.support[:40].any()
+    assert memory.support[40:].min() == 1
