@@ -10,7 +10,7 @@ from core.compiled import kernel
 from core.grid import Grid
 from core.heads import as_rows, on_head
 from core.memory import Memory
-from core.mixing import apart, cell_colour, dot
+from core.mixing import apart, apart_in_any_light, cell_colour
 from core.networks import Face
 from core.outline import Outline
 from core.rays import PLAIN, cast
@@ -118,8 +118,6 @@ def _vote(
     own = (colour[0], colour[1], colour[2])
     for cell in cells:
         y, x = divmod(cell, votes.shape[1])
-        seen = cell_colour(colours, y, x)
-        shade = min(max(dot(seen, own) / (dot(own, own) + f32(1)), f32(_DARKEST)), f32(1))
-        alike = apart(seen, (shade * own[0], shade * own[1], shade * own[2])) < tolerance
+        alike = apart_in_any_light(cell_colour(colours, y, x), own, f32(_DARKEST), f32(1)) < tolerance
         if alike and not on_head(heads, y, x, _FACE):
             votes[y, x], weights[y, x] = _VOTE, 1

@@ -10,41 +10,27 @@ import math
 import numpy as np
 
 from core.compiled import inline, kernel
-from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge
+from core.edge import FIT_SIZE
 from core.grid import Grid
-from core.heads import as_rows
 from core.mixing import Colour, apart, cell_colour, colour, dot, minus
-from core.networks import Face
 from core.outline import BEHIND, Outline
 from core.perceptron import BATCH
+from core.touch_up import SOLID, TouchUp, lay, mix, trust_in
 
 f32 = np.float32
 _MIDDLE, _WIDEST, _LOWEST = 0.2, 1.3, 0.5  # face sizes: the head's middle above the face's, and where the crown ends
 _DEPTH, _DEEPEST = 0.22, 16  # of a ray, in face sizes and in cells
 _OUTSIDE = 2  # cells before the outline, where a ray starts
-_SOLID = 0.9  # alpha
 # Each pair runs from no trust in a ray to full trust.
-_CONTRAST = (200, 260)  # levels between hair and room
+_CONTRAST = (200.0, 260.0)  # levels between hair and room
 _MISFIT = (0.07, 0.04)  # of the worst cell from their line, as a share of the contrast
 _ROUGHNESS = (0.055, 0.08)  # the mean difference in alpha between a cell and its pixels
 _ROUGHEST = 0.14  # what one cell may count for
 _LENGTH = (0.3, 0.8)  # cells' worth of room inside the outline
-_MOST_CELLS = 3000
 
 
-def loosened(edge: Edge, outline: Outline, grid: Grid, faces: list[Face]) -> Edge:
-    """The edge to composite with. It is no basis for the next frame's: its new cells have fits but no `alphas`."""
-    if not faces:
-        return edge
-    softened, slots = edge.softened.copy(), edge.slots  # only slots that `edge` does not use are written
-    heads, seen = as_rows(faces), (grid.frame, grid.colours)
-    fits = _loosen(heads, *seen, outline.softened, outline.band, outline.sides, softened, slots, edge.fits)
-    return edge._replace(softened=softened, fits=fits)
-
-
-@inline
-def _trust(value: float | f32, ends: tuple[float, float]) -> f32:
-    return min(max(f32((value - ends[0]) / (ends[1] - ends[0])), f32(0)), f32(1))
+def loosen_hair(touch_up: TouchUp, outline: Outline, heads: np.ndarray, grid: Grid) -> None:
+    _loosen(heads, grid.frame, grid.colours, outline.softened, outline.band, outline.sides, *touch_up)
 
 
 @inline
@@ -67,15 +53,12 @@ def _loosen(
     sides: np.ndarray,
     softened: np.ndarray,
     slots: np.ndarray,
-    old_fits: np.ndarray,
-) -> np.ndarray:
+    fits: np.ndarray,
+    trusts: np.ndarray,
+    used: np.ndarray,
+) -> None:
     height, width = shares.shape
-    fits, count = np.empty((len(old_fits) + _MOST_CELLS, FIT_SIZE), f32), len(old_fits)
-    for slot in range(count):
-        for term in range(FIT_SIZE):
-            fits[slot, term] = old_fits[slot, term]
     ray, fit = np.empty((_OUTSIDE + _DEEPEST, 2), np.int32), np.empty(FIT_SIZE, f32)
-    trusted = np.zeros(len(fits), f32)
     for head in range(len(heads)):
         size = heads[head, 2]
         middle_x, middle_y = heads[head, 0], heads[head, 1] - _MIDDLE * size
@@ -103,7 +86,7 @@ def _loosen(
             while end < length:
                 offset = minus(cell_colour(colours, ray[end, 0], ray[end, 1]), room)
                 alpha = dot(slope, offset)
-                if alpha > _SOLID and end > _OUTSIDE:
+                if alpha > SOLID and end > _OUTSIDE:
                     break
                 misfit = max(misfit, dot(offset, offset) / contrast - max(alpha, f32(0)) ** 2)
                 if end > _OUTSIDE + 1:  # any edge is mixed as far as this, and rough at both ends
@@ -112,24 +95,11 @@ def _loosen(
                     )
                     open_length += 1 - alpha
                 end += 1
-            trust = _trust(open_length, _LENGTH) * _trust(roughness / max(end - _OUTSIDE - 2, 1), _ROUGHNESS)
-            trust *= _trust(math.sqrt(contrast), _CONTRAST) * _trust(math.sqrt(misfit), _MISFIT)
+            trust = trust_in(open_length, _LENGTH) * trust_in(roughness / max(end - _OUTSIDE - 2, 1), _ROUGHNESS)
+            trust *= trust_in(math.sqrt(contrast), _CONTRAST) * trust_in(math.sqrt(misfit), _MISFIT)
             if trust == 0:
                 continue
-            fit[OFFSET] = -dot(slope, room) / _SOLID
-            for channel in range(3):
-                fit[SLOPE + channel], fit[PERSON + channel] = slope[channel] / _SOLID, hair[channel]
-                fit[ROOM + channel] = room[channel]
+            mix(hair, room, fit)
             for k in range(3 * min(end + 1, length)):  # three cells wide, so that no speck is left between two rays
                 v, u = ray[k // 3, 0], min(max(ray[k // 3, 1] + k % 3 - 1, 0), width - 1)
-                if softened[v, u] == 255 and count < len(fits):
-                    softened[v, u], slots[v, u] = 254, count
-                    for term in range(FIT_SIZE):
-                        fits[count, term] = fit[term] if term >= PERSON else f32(term == OFFSET)
-                    count += 1
-                own = slots[v, u]
-                if 0 < softened[v, u] < 255 and trust > trusted[own]:
-                    step, trusted[own] = (trust - trusted[own]) / (1 - trusted[own]), trust
-                    for term in range(FIT_SIZE):
-                        fits[own, term] += step * (fit[term] - fits[own, term])
-    return fits
+                lay(fit, trust, v, u, softened, slots, fits, trusts, used)

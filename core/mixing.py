@@ -39,6 +39,13 @@ def apart(left: Colour, right: Colour) -> f32:
 
 
 @inline
+def apart_in_any_light(seen: Colour, own: Colour, darkest: f32, brightest: f32) -> f32:
+    """The same, from whichever shade of `own` is nearest."""
+    shade = min(max(dot(seen, own) / (dot(own, own) + f32(1)), darkest), brightest)
+    return apart(seen, (shade * own[0], shade * own[1], shade * own[2]))
+
+
+@inline
 def soft(value: f32, knee: f32) -> f32:
     """From -1 to 1, and a half at the knee."""
     return value / (abs(value) + knee)

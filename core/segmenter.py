@@ -61,7 +61,7 @@ class Segmenter:
             return self._tracer.shown
         seconds, self._since_cut, self._strokes = self._since_cut, 0.0, strokes
         labels = self._label(grid, seconds)
-        self._tracer.trace(grid, labels, self._evidence.total, self.people.faces)
+        self._tracer.trace(grid, labels, self.people.faces)
         self._lap("edge")
 
         if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
@@ -130,7 +130,7 @@ class Segmenter:
             self._brushes.forget()
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
-        self._tracer = Tracer(grid, self._config, self._memory, self._room)
+        self._tracer = Tracer(grid, self._config, self._memory, self._room, self._evidence)
         self._camera = Camera(self._config.shake)
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)

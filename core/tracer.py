@@ -4,29 +4,33 @@ import numpy as np
 
 from core.config import Config
 from core.edge import Edge, refine
+from core.evidence import Evidence
+from core.gaps import open_gaps
 from core.grid import Grid
-from core.hair import loosened
+from core.hair import loosen_hair
+from core.heads import as_rows
 from core.memory import Memory
 from core.networks import Face
 from core.outline import Outline
 from core.room import Room
+from core.touch_up import TouchUp
 
 _COVERED = 12  # of the softened outline: the people and a cell round them
 
 
 class Tracer:
     outline: Outline  # of the last cut
-    shown: Edge  # of the last frame, with loose hair
+    shown: Edge  # of the last frame, touched up. It is no basis for the next: its new cells have no `alphas`
 
-    def __init__(self, grid: Grid, config: Config, memory: Memory, room: Room) -> None:
-        self._config, self._memory, self._room = config, memory, room
+    def __init__(self, grid: Grid, config: Config, memory: Memory, room: Room, evidence: Evidence) -> None:
+        self._config, self._memory, self._room, self._evidence = config, memory, room, evidence
         # As the last cut left them: the cells that the people cover, and `Edge.softened`.
         self.covered = self.softened = np.zeros((grid.height, grid.width), np.uint8)
         self._edge = Edge.like(self.softened, 0, grid)
 
-    def trace(self, grid: Grid, labels: np.ndarray, odds: np.ndarray, faces: list[Face]) -> None:
-        """`odds` is the data term from which the labels were cut. The matte also goes to the memory."""
-        self.outline = Outline.of(labels, odds, grid, self._room, self._config)
+    def trace(self, grid: Grid, labels: np.ndarray, faces: list[Face]) -> None:
+        """The matte also goes to the memory."""
+        self.outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
         if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
             self._edge = Edge.blurred(self.outline, grid)
         self._refine(grid, faces, coasting=False)
@@ -39,5 +43,10 @@ class Tracer:
             self._refine(grid, faces, coasting=True)
 
     def _refine(self, grid: Grid, faces: list[Face], coasting: bool) -> None:
-        self._edge = refine(grid, self.outline, self._edge, self._memory, self._config, coasting)
-        self.shown = loosened(self._edge, self.outline, grid, faces)
+        self.shown = self._edge = refine(grid, self.outline, self._edge, self._memory, self._config, coasting)
+        if faces:
+            touch_up, heads = TouchUp.of(self._edge), as_rows(faces)
+            loosen_hair(touch_up, self.outline, heads, grid)
+            if self._config.person_network:
+                open_gaps(touch_up, self.outline.softened, self._evidence.kept, heads, grid, self._memory, self._room)
+            self.shown = self._edge._replace(softened=touch_up.softened, fits=touch_up.fits)

@@ -8,12 +8,11 @@ from core.grid import Grid
 from core.heads import as_rows, on_head
 from core.mixing import apart, cell_colour
 from core.networks import Face
-from core.room import Room
+from core.room import KNOWN, Room
 
 f32 = np.float32
 _ROW_STEP = 2
 _HEAD = 0.85  # face sizes: eyes, teeth and beards are often like the wall
-_KNOWN = 0.3  # support
 
 
 def trail_cells(
@@ -61,7 +60,7 @@ def _count(
                 while right < width - 1 and softened[y, right]:
                     right += 1
             seen = cell_colour(now, y, x)
-            if support[y, x] > _KNOWN:
+            if support[y, x] > KNOWN:
                 count += int(apart(seen, cell_colour(room, y, x)) < match)
             else:
                 like_left = softened[y, left] == 0 and apart(seen, cell_colour(now, y, left)) < match

@@ -11,16 +11,15 @@ from core.edge import Edge
 from core.evidence import Evidence
 from core.furniture import Furniture
 from core.grid import Grid, lattice
-from core.hair import loosened
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
 from core.networks import Face
-from core.outline import Outline
 from core.room import Room
 from core.scgmm import Scgmm
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
+from core.tracer import Tracer
 
 
 def warm_up(progress: Callable[[float], None] = lambda done: None) -> None:
@@ -57,18 +56,18 @@ def _judge() -> None:
 
 
 def _outline() -> None:
-    """Hair and furniture, on a picture in which a shirt slides over a chair."""
+    """Hair, gaps and furniture, on a picture in which a shirt slides over a chair."""
     before, now = (np.full((180, 320, 3), 200, np.uint8) for _ in range(2))
     for picture, shirt_end in ((before, 215), (now, 219)):
         picture[:, :230], picture[:, :shirt_end] = 40, 120
     grid, faces, gain = Grid(now), [Face(100, 50, 30)], np.ones(3, np.float32)
     labels = (grid.colours[0] < 200).view(np.uint8)
-    outline = Outline.of(labels, labels.astype(np.float32), grid, Room(grid, AUTO), AUTO)
-    loosened(Edge.blurred(outline, grid), outline, grid, faces)
+    tracer = Tracer(grid, AUTO, Memory(grid, AUTO), Room(grid, AUTO), Evidence(labels.shape, AUTO))
+    tracer.trace(grid, labels, faces)
     furniture = Furniture(Grid(before))
     for _ in range(2):
         furniture.overrule(grid, Memory(grid, AUTO), faces, gain, 1.0)
-        furniture.search(grid, outline, faces, 0.0)
+        furniture.search(grid, tracer.outline, faces, 0.0)
 
 
 def _empty_room() -> None:
