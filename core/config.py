@@ -35,7 +35,7 @@ class Config:
     space_noise: float = 10.0  # variances below which no component shrinks
     colour_noise: float = 20.0
     teach_person: float = 1.5  # other evidence from which a cell may teach the person's mixture
-    teach_room: float = -0.17  # and below which it may teach the room's
+    teach_room: float = -1.6  # and below which it may teach the room's
     surely_room: float = -1.6  # and below which it does so even against the cut
 
     # The data term
@@ -61,7 +61,7 @@ class Config:
 
     # Votes
     vote_limit: float = 4.1
-    vote_floor: float = 7.0  # the limit for votes against
+    vote_floor: float = 6.0  # the limit for votes against
     vote_keep: float = 0.92  # the share that outlasts a thirtieth of a second
     prior_vote: float = -1.7  # the belief where there are no votes
     inside_vote: float = 1.5  # and inside the last matte, while the outline is calm
