@@ -14,6 +14,7 @@ from core.grid import Grid, lattice
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
+from core.mirror import mirrored
 from core.networks import Face
 from core.room import Room
 from core.scgmm import Scgmm
@@ -80,6 +81,7 @@ def _empty_room() -> None:
 def _composite() -> None:
     grid = _grid()
     composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
+    mirrored(grid.frame, (32, 18))
 
 
 # The slowest to compile come first, so that processes which share the steps end together.

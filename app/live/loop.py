@@ -76,7 +76,7 @@ class Loop:
     def _preview(self, picture: np.ndarray, view: View, room: Size) -> Preview:
         """The background alone is one and the same picture, frame after frame."""
         if not (self._previewed and self._previewed[0] is picture and self._previewed[1] == room):
-            self._previewed = picture, room, make_preview(picture, view, room)
+            self._previewed = picture, room, make_preview(picture, view, room, self._store.state.prepared >= 1)
         return self._previewed[2]
 
     def _wanted_source(self, state: State) -> Camera | Path | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from app.devices.interfaces import Size
 from core.framing import View
+from core.mirror import mirrored
 
 MIRROR = View(left=1, width=-1)
 HIDDEN_TINT = np.array([[0.45, 0, 0, 45], [0, 0.45, 0, 12], [0, 0, 0.45, 22]])  # darker and towards violet
@@ -23,14 +24,18 @@ class Preview:
         return min(max(x, 0.0), 1.0), min(max(y, 0.0), 1.0)
 
 
-def make_preview(picture: np.ndarray, view: View, room: Size) -> Preview:
-    """`picture`, which shows `view` of the frame, mirrored and as large as fits into `room`."""
+def make_preview(picture: np.ndarray, view: View, room: Size, compiled: bool) -> Preview:
+    """`picture`, which shows `view` of the frame, mirrored and as large as fits into `room`.
+
+    Until the kernels are `compiled`, OpenCV does the work.
+    """
     height, width = picture.shape[:2]
     scale = min(room[0] / width, room[1] / height)
     if scale < 0.5:  # bilinear sampling alone would skip pixels
         picture = cv2.resize(picture, (width // 2 or 1, height // 2 or 1))
-    small = MIRROR.cut(picture, (round(width * scale) or 1, round(height * scale) or 1))
-    return Preview(cv2.cvtColor(small, cv2.COLOR_BGR2BGRA), view)
+    size = round(width * scale) or 1, round(height * scale) or 1
+    pixels = mirrored(picture, size) if compiled else cv2.cvtColor(MIRROR.cut(picture, size), cv2.COLOR_BGR2BGRA)
+    return Preview(pixels, view)
 
 
 def reveal(frame: np.ndarray, matte: np.ndarray) -> np.ndarray:

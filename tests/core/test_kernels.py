@@ -18,6 +18,7 @@ from core.grid import Box, Grid, grid_size
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
+from core.mirror import mirrored
 from core.networks import Face
 from core.outline import Outline
 from core.room import Room
@@ -206,8 +207,31 @@ def test_the_room_knows_itself_and_a_shadow_from_something_new():
     assert not memory.evidence.any()  # it stands down
 
 
+def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
+    grid, nobody = Grid(np.full((180, 320, 3), 230, np.uint8)), np.zeros((180, 320), np.uint8)
+    memory, against = Room(grid, AUTO), np.full((180, 320), -6, np.float32)
+    for _ in range(10):
+        memory.learn(grid, nobody, against, against, 0.0)
+    belief = against.copy()
+    belief[:40] = 1.5  # as for a hat, which the room's own evidence goes on hiding
+    for _ in range(8):
+        memory.learn(grid, nobody, belief, against, 0.0)
+    assert not memory.support[:40].any()
+    assert memory.support[40:].min() == 1
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 7), (37, 64), (180, 320)])
+@pytest.mark.parametrize("size", [(1, 1), (33, 20), (200, 113), (320, 180)])
+def test_a_mirrored_picture_is_sampled_bilinearly(shape, size):
+    picture = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
+    expected = cv2.resize(picture.astype(np.float32), size)[:, ::-1]
+    pixels = mirrored(picture, size)
+    assert np.abs(pixels[..., :3] - expected).max() < 2
+    assert (pixels[..., 3] == 255).all()
+
+
 COUNT_KERNELS = """
-import gc, numba, core
+import gc, numba, core, core.mirror
 from tests.scenes import Call, scene
 
 def compiled():
@@ -220,22 +244,11 @@ call.engine.set_background(core.Blur())
 for n in range(30):
     call.engine.strokes = (core.Stroke(True, ((0.1, 0.5),)),) * (n > 20)
     call.engine.process(scene(0.5 + n % 9 // 3 / 50)[0], n / 30).matte
+for size in ((800, 450), (1, 1)):
+    core.mirror.mirrored(scene()[0], size)
 assert not compiled() - before, compiled() - before
 """
 
 
 def test_warming_up_leaves_nothing_to_compile_in_a_call():
     subprocess.run([sys.executable, "-c", COUNT_KERNELS], check=True)
-
-
-def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
-    grid, nobody = Grid(np.full((180, 320, 3), 230, np.uint8)), np.zeros((180, 320), np.uint8)
-    memory, against = Room(grid, AUTO), np.full((180, 320), -6, np.float32)
-    for _ in range(10):
-        memory.learn(grid, nobody, against, against, 0.0)
-    belief = against.copy()
-    belief[:40] = 1.5  # as for a hat, which the room's own evidence goes on hiding
-    for _ in range(8):
-        memory.learn(grid, nobody, belief, against, 0.0)
-    assert not memory.support[:40].any()
-    assert memory.support[40:].min() == 1

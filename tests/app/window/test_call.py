@@ -74,7 +74,9 @@ def test_effect_and_away_switch_while_frames_flow_and_it_shows_what_others_see(r
 
 def test_the_background_alone_is_previewed_once_for_each_size_of_the_window(rig, window, wait):
     click(window.bar.away)
+    wait(lambda: window.session.state.scenery)
     rig.next_sent()
+    rig.next_sent()  # a frame is previewed after it is sent
     first = window.preview.preview
     rig.next_sent()
     assert window.preview.preview is first
