@@ -13,26 +13,40 @@ class Converter:
     """Keeps the conversion tables of one video from frame to frame."""
 
     def __init__(self, exact: bool) -> None:
-        self._interpolation = EXACT if exact else Interpolation.BILINEAR
+        # FFmpeg's exact conversion takes half as long into planes as into packed pixels.
+        self._format, self._interpolation = ("gbrp", EXACT) if exact else ("bgr24", Interpolation.BILINEAR)
         self._reformatter = VideoReformatter()
 
     def to_bgr(self, frame: av.VideoFrame) -> np.ndarray:
         """Upright, contiguous BGR uint8."""
         hdr = frame.color_trc in HDR_CURVES  # phones record it by default, and unconverted it looks washed out
-        picture: np.ndarray = self._reformatter.reformat(
+        converted = self._reformatter.reformat(
             frame,
-            format="bgr24",
+            format=self._format,
             dst_color_trc=ColorTrc.BT709 if hdr else None,
             dst_color_primaries=ColorPrimaries.BT709 if hdr else None,
             interpolation=self._interpolation,
             threads=1,
-        ).to_ndarray()
+        )
+        if self._format == "gbrp":
+            green, blue, red = planes_of(converted)
+            picture: np.ndarray = cv2.merge([blue, green, red])
+        else:
+            picture = converted.to_ndarray()
         turned, flip_rows, flip_columns = orientation(frame)
         if turned:
             picture = cv2.transpose(picture)
         if flip_rows or flip_columns:
             picture = cv2.flip(picture, -1 if flip_rows and flip_columns else int(flip_columns))
         return np.ascontiguousarray(picture)
+
+
+def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
+    """Views of a planar frame of 8 bits."""
+    return [
+        np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
+        for plane in frame.planes
+    ]
 
 
 def orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:

@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import cast
 
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, Interpolation, VideoReformatter
+from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
+from app.media.decoded import planes_of
 from app.media.sound import Sound
 from app.media.video import VideoReader
 from core import cover
@@ -36,6 +38,7 @@ VIDEO_FORMATS = {
 }
 HD_SIDE = 720  # players that ignore tags assume BT.709 colour from this size on, and BT.601 below it
 BT709_TAG, BT601_TAG = 1, 6
+LUMA = {BT709_TAG: (0.0722, 0.7152, 0.2126), BT601_TAG: (0.114, 0.587, 0.299)}  # weights of blue, green and red
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,6 @@ class VideoWriter:
             av.VideoStream, self._container.add_stream(self._format.codec, source.rate, self._format.options)
         )
         self._sound = Sound(source, self._container, self._format.sound_codecs) if with_sound else None
-        self._reformatter = VideoReformatter()
         self._durations: dict[int | None, int] = {}  # encoders drop them, and the last one is the end of the video
 
     def write(self, picture: np.ndarray, timing: Timing) -> None:
@@ -96,18 +98,24 @@ class VideoWriter:
         context.thread_type = "FRAME"
 
     def _to_yuv(self, picture: np.ndarray) -> av.VideoFrame:
+        """With OpenCV, in a quarter of the time that FFmpeg takes to round as exactly."""
         if picture.ndim == 2:
             picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
-        return self._reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(picture), "bgr24"),
-            format=self._stream.pix_fmt,
-            dst_colorspace=Colorspace.ITU709 if self._stream.colorspace == BT709_TAG else Colorspace.ITU601,
-            dst_color_range=ColorRange.MPEG,
-            interpolation=Interpolation.AREA | Interpolation.ACCURATE_RND,  # the quick rounding tints grey green
-            threads=1,
-        )
+        frame = av.VideoFrame(self._stream.width, self._stream.height, str(self._stream.pix_fmt))
+        channels = cv2.split(cv2.transform(picture, _yuv_matrix(self._stream.colorspace)))
+        for plane, channel in zip(planes_of(frame), channels, strict=True):
+            cv2.resize(channel, plane.shape[::-1], plane)
+        return frame
 
     def _encode(self, frame: av.VideoFrame | None) -> None:
         for packet in self._stream.encode(frame):
             packet.duration = self._durations.pop(packet.pts, 0)
             self._container.mux(packet)
+
+
+@cache
+def _yuv_matrix(tag: int) -> np.ndarray:
+    """From (B, G, R, 1) to Y, U and V in the limited range of video."""
+    luma = np.array(LUMA[tag])
+    blue, red = ((np.eye(3)[channel] - luma) / (1 - luma[channel]) for channel in (0, 2))
+    return np.column_stack([np.array([219 * luma, 112 * blue, 112 * red]) / 255, (16, 128, 128)])
