@@ -12,7 +12,8 @@ from core.room import Room
 
 _PERIOD = 0.09  # seconds between detections
 _SEARCH_TURN = 4  # every so many detections, one searches for faces that are not yet known
-_SUSPECTED_SCORE, _CONFIRMED_SCORE = 0.5, 0.78
+_SUSPECTED_SCORE, _LIKELY_SCORE, _CONFIRMED_SCORE = 0.5, 0.7, 0.78
+_CLOSE, _WIDE = 3.0, 4.5  # face sizes. A real face scores higher in the wide view, and two pictures over a bed lower.
 _DEFINITE = 6.0  # log-odds
 _CORE = 1.0  # log-odds from which a cell is the person's at the start
 # The usual figure, in face widths. Each row: the height below the face's middle, then how far to each side the
@@ -64,7 +65,7 @@ class FaceScout:
         if known and self._turn % 2 and room.stirs(self._people.box):
             found = self._search(grid, boxes[self._turn // 2 % len(boxes)])
         elif known and self._turn % _SEARCH_TURN:
-            found = self._look_closely(grid, known[(self._turn - searches) % len(known)], _SUSPECTED_SCORE)
+            found = self._look_at(grid, known[(self._turn - searches) % len(known)], _CLOSE, _SUSPECTED_SCORE)
         else:
             found = self._search(grid, boxes[searches % len(boxes)])
         self._mark(grid, memory, found)
@@ -73,15 +74,17 @@ class FaceScout:
         """A face that was found now would call for a cut, so coasting frames are left alone."""
 
     def _search(self, grid: Grid, box: Box) -> list[Face]:
-        """With no network to doubt it, a false face would show the room. So a new one must pass a closer look."""
+        """With no network to doubt it, a false face would show the room. So a new one must pass two more looks."""
         faces = []
         for face in self._detector.find(grid, box, _SUSPECTED_SCORE):
-            is_known = any(face.is_at(other) for other in self._people.faces)
-            faces += [face] if is_known else self._look_closely(grid, face, _CONFIRMED_SCORE)
+            if any(face.is_at(other) for other in self._people.faces):
+                faces.append(face)
+            elif likely := self._look_at(grid, face, _CLOSE, _LIKELY_SCORE):
+                faces += likely if self._look_at(grid, face, _WIDE, _CONFIRMED_SCORE) else []
         return faces
 
-    def _look_closely(self, grid: Grid, face: Face, least_score: float) -> list[Face]:
-        box = Box.centred(face.x, face.y, 3 * face.size, 3 * face.size)
+    def _look_at(self, grid: Grid, face: Face, view: float, least_score: float) -> list[Face]:
+        box = Box.centred(face.x, face.y, view * face.size, view * face.size)
         return [found for found in self._detector.find(grid, box, least_score) if found.is_at(face)]
 
     def _mark(self, grid: Grid, memory: Memory, found: list[Face]) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core import Stroke
+from core.networks import Face, FaceDetector
 from resources import BACKGROUNDS
 from tests.scenes import Call, away_from, iou, place, room, scene, shown
 
@@ -64,6 +65,15 @@ def test_a_moving_camera_does_not_show_the_room(mode):
             cv2.warpAffine(each, matrix, (640, 360), borderMode=cv2.BORDER_REFLECT) for each in (frame, truth)
         )
         assert iou(call.show(moved), moved_truth) > GOOD[mode] - 0.05
+
+
+def test_classic_does_not_believe_a_face_that_fades_in_a_wider_view(monkeypatch):
+    def find(detector, grid, box, least_score):
+        face = Face(160, 80, 30, 0.8 if box.width < 100 else 0.6)
+        return [face] if face.score > least_score else []
+
+    monkeypatch.setattr(FaceDetector, "find", find)
+    assert not Call("classic").show(room(), 5).any()
 
 
 def test_someone_motionless_has_a_still_outline_and_is_not_absorbed():
