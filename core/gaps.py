@@ -25,7 +25,7 @@ _INSIDE, _LEAST_WEIGHT = 128, 0.2  # of the softened outline, and of votes
 _DARKEST, _BRIGHTEST = 0.35, 1.5  # a fold's shadow and its highlight
 _PURE = 0.3  # a floor this near to the room is the room, in the person's shadow
 # Each pair runs from no trust in a valley to full trust. The last three are shares of the contrast.
-_BELIEF, _CONTRAST = (2.5, 1.8), (70.0, 95.0)  # log-odds; levels between the room and any shade of a rim
+_BELIEF, _CLARITY = (2.5, 1.8), (70.0, 95.0)  # log-odds; levels between the room and any shade of a rim
 _UNLIKE, _SURE_FLOOR, _FLOOR = (1.0, 0.75), (0.35, 0.25), (0.7, 0.6)  # between the rims; between floor and room
 
 
@@ -76,7 +76,7 @@ def _lowest(colours: np.ndarray, y: int, x: int, room: Colour) -> int:
 
 
 @inline
-def _contrast(rim: Colour, room: Colour) -> float:
+def _clarity(rim: Colour, room: Colour) -> float:
     return math.sqrt(apart_in_any_light(room, rim, f32(_DARKEST), f32(_BRIGHTEST)))
 
 
@@ -138,9 +138,8 @@ def _open(
                     floor = cell_colour(colours, y, x)
                     contrast = math.sqrt(min(apart(one, room), apart(other, room))) + 1
                     unlike, depth = math.sqrt(apart(one, other)) / contrast, math.sqrt(apart(floor, room)) / contrast
-                    own = trust_in(min(_contrast(one, room), _contrast(other, room)) * boost, _CONTRAST) * trust_in(
-                        unlike, _UNLIKE
-                    )
+                    clarity = min(_clarity(one, room), _clarity(other, room)) * boost
+                    own = trust_in(clarity, _CLARITY) * trust_in(unlike, _UNLIKE)
                     trust = min(trust, own * trust_in(depth, _SURE_FLOOR if y == row or folds else _FLOOR))
                     if trust == 0:
                         break
