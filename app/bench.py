@@ -3,6 +3,7 @@
 import time
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -20,11 +21,12 @@ def run(source: Path | None = None, mode: str = "auto") -> None:
     with VideoReader(source or SAMPLE) as reader:
         warm_up()
         engine, start, times = Engine(mode), dict[str, float](), list[float]()
-        for index, (frame, seconds) in enumerate(islice(reader, MOST_FRAMES + 1)):
+        for index, stored in enumerate(islice(reader.decode(), MOST_FRAMES + 1)):
+            frame: Any = reader.to_picture(stored)  # YUV if it can be, as in a call
             if index == 1:
                 start, times = engine.stage_seconds, []
             began = time.perf_counter()
-            engine.process(frame, seconds)
+            engine.process(frame, reader.seconds(stored))
             times.append(time.perf_counter() - began)
     print(f"{len(times)} frames of {frame.shape[1]}x{frame.shape[0]} in {mode} mode, in milliseconds a frame:")
     rows = {stage: (total - start.get(stage, 0)) / len(times) for stage, total in engine.stage_seconds.items()}

@@ -5,12 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from app.media.choice import Choice, FileChoice, open_choice
 from app.media.files import FileError, is_same_file
 from app.media.transform import transform_file
 from core import Engine
+from core.engine import Kind
+from core.yuv import Picture, size_of
 
 
 def render(source: Path, target: Path, background: Choice, mode: str = "auto", matte: Path | None = None) -> None:
@@ -23,10 +24,10 @@ def render(source: Path, target: Path, background: Choice, mode: str = "auto", m
     with closing(open_choice(background)) as scenery:
         start_engine = cache(lambda: Engine(mode))  # at the first frame, so that a bad file is refused at once
 
-        def replace_background(frame: np.ndarray, seconds: float) -> list[np.ndarray]:
+        def replace_background(frame: Kind, seconds: float) -> list[Picture]:
             engine = start_engine()
-            engine.set_background(scenery.frame_at(seconds, (frame.shape[1], frame.shape[0])))
+            engine.set_background(scenery.frame_at(seconds, size_of(frame)))
             result = engine.process(frame, seconds)
             return [result.image, result.matte] if matte else [result.image]
 
-        transform_file(source, targets, replace_background)
+        transform_file(source, targets, replace_background, yuv=True)

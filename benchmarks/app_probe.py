@@ -31,13 +31,10 @@ class StandIn:
     name, watching = "Stand-in", True
 
     def __init__(self, device: str | None, size: tuple[int, int]) -> None:
-        self.size, self._buffer, self._packed = size, os.memfd_create("output"), None
+        self.size, self._buffer = size, os.memfd_create("output")
 
     def send(self, frame: Any) -> None:
-        import cv2
-
-        self._packed = cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420, self._packed)
-        os.pwrite(self._buffer, self._packed.data, 0)
+        os.pwrite(self._buffer, frame.i420.data, 0)
 
     def watched(self) -> bool:
         return StandIn.watching

@@ -70,9 +70,9 @@ class Studio:
             frame, self._frame = self._frame, None
         return frame
 
-    def send(self, picture: np.ndarray) -> None:
+    def send(self, picture: core.Yuv) -> None:
         with self._turn:
-            np.copyto(self._output, picture)
+            cv2.cvtColor(picture.i420, cv2.COLOR_YUV2BGR_I420, self._output)
             self._done = self._frame is None
             self._turn.notify_all()
 
@@ -110,7 +110,7 @@ def calm_episode(studio: Studio, session: Session) -> float:
     errors = []
     for shift in sway(60):
         output, truth = studio.film(shift)
-        errors.append(np.mean((cv2.inRange(output, KEY_BGR, KEY_BGR) == 0) != truth))
+        errors.append(np.mean((cv2.inRange(output, np.subtract(KEY_BGR, 3), np.add(KEY_BGR, 3)) == 0) != truth))
     return 100 * float(np.mean(errors))
 
 

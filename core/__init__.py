@@ -5,5 +5,6 @@ from core.brushes import Stroke
 from core.config import Config
 from core.engine import Engine, Result
 from core.warm_up import warm_up
+from core.yuv import Yuv
 
-__all__ = ["Background", "Blur", "Colour", "Config", "Engine", "Result", "Stroke", "cover", "warm_up"]
+__all__ = ["Background", "Blur", "Colour", "Config", "Engine", "Result", "Stroke", "Yuv", "cover", "warm_up"]

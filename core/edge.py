@@ -38,7 +38,7 @@ class Edge(NamedTuple):
     @classmethod
     def like(cls, softened: np.ndarray, count: int, grid: Grid) -> "Edge":
         """With room for so many fits."""
-        slots, fits = np.empty(softened.shape, np.int32), np.empty((count, FIT_SIZE), f32)
+        slots, fits = np.empty(softened.shape, np.int32), np.zeros((count, FIT_SIZE), f32)
         return cls(softened.copy(), slots, fits, np.empty(count, f32), grid.colours)
 
     @classmethod

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import Generic, TypeVar, cast
 
 import cv2
 import numpy as np
@@ -17,18 +18,20 @@ from core.grid import Grid
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
+from core.yuv import Picture, Yuv, size_of
 
 _USUAL_INTERVAL, _LONGEST_INTERVAL = 1 / 30, 1.0  # seconds
 _LIGHT_WRAP = 0.35
 _NEUTRAL = Colour(40, 44, 52)
 _GREEN, _RED = np.array((60, 200, 40)), np.array((50, 50, 240))
+Kind = TypeVar("Kind", np.ndarray, Yuv)
 
 
-class Result:
+class Result(Generic[Kind]):
     def __init__(
-        self, image: np.ndarray, matte: Callable[[], np.ndarray], box: tuple[float, float, float, float] | None
+        self, image: Kind, matte: Callable[[], np.ndarray], box: tuple[float, float, float, float] | None
     ) -> None:
-        self.image = image  # the composite: BGR uint8, of the frame's size
+        self.image: Kind = image  # the composite, of the frame's size and kind; YUV is in the range of video
         self.box = box  # the people's left, top, right and bottom in [0, 1]; None when nobody is there
         self._complete_matte = matte
 
@@ -52,7 +55,8 @@ class Engine:
         self._stopwatch = Stopwatch()
         self._segmenter = Segmenter(config or DEFAULTS[mode], self._stopwatch)
         self._background: Background = _NEUTRAL
-        self._fitted: np.ndarray | None = None
+        self._fitted: Picture | None = None
+        self._fitted_for: object = None
         self._timestamp = -math.inf
         self._last: tuple[Result, tuple[int, int]] | None = None
 
@@ -72,9 +76,10 @@ class Engine:
             _check_picture(background, "background")
         self._background, self._fitted = background, None
 
-    def process(self, frame: np.ndarray, timestamp: float) -> Result:
-        """`frame` is BGR uint8 of any size; `timestamp` is in seconds."""
-        _check_picture(frame, "frame")
+    def process(self, frame: Kind, timestamp: float) -> Result[Kind]:
+        """`frame` is BGR uint8 or a Yuv, of any size; `timestamp` is in seconds."""
+        if not isinstance(frame, Yuv):
+            _check_picture(frame, "frame")
         self._stopwatch.start()
         interval, self._timestamp = timestamp - self._timestamp, timestamp
         seconds = min(interval, _LONGEST_INTERVAL) if interval > 0 else _USUAL_INTERVAL
@@ -89,7 +94,7 @@ class Engine:
 
         box = people.box
         share = box and (box.left / grid.width, box.top / grid.height, box.right / grid.width, box.bottom / grid.height)
-        self._last = (Result(image, matte, share), (grid.width, grid.height))
+        self._last = (Result(cast(Kind, image), matte, share), (grid.width, grid.height))
         return self._last[0]
 
     def inspect(self) -> np.ndarray:
@@ -103,16 +108,18 @@ class Engine:
             draw_ellipses(picture, mixtures.person, grid_size, _GREEN)
         return picture
 
-    def _backdrop(self, grid: Grid, edge: Edge) -> np.ndarray:
-        background, shape = self._background, grid.frame.shape
-        stale = self._fitted is None or self._fitted.shape != shape
+    def _backdrop(self, grid: Grid, edge: Edge) -> Picture:
+        background, frame = self._background, grid.frame
+        size, encoding = size_of(frame), frame.encoding.for_video if isinstance(frame, Yuv) else None
+        stale, self._fitted_for = self._fitted is None or self._fitted_for != (size, encoding), (size, encoding)
         if isinstance(background, Blur):
             if stale or not self._segmenter.coasted:
                 self._fitted = blurred_room(grid, edge.softened, background.strength)
         elif stale:
             if isinstance(background, Colour):
                 background = np.array([[(background.blue, background.green, background.red)]], np.uint8)
-            self._fitted = np.ascontiguousarray(cover(background, (shape[1], shape[0])))
+            fitted = np.ascontiguousarray(cover(background, size))
+            self._fitted = Yuv.from_bgr(fitted, encoding) if encoding else fitted
         assert self._fitted is not None
         return self._fitted
 

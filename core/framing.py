@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from core.yuv import Size, Yuv, size_of
+
 Box = tuple[float, float, float, float]  # left, top, right, bottom, each in [0, 1]
 
 SMALLEST_VIEW = 0.55  # of the widest; closer than this a webcam's picture turns soft
@@ -34,17 +36,24 @@ class View:
         """This view, taken as a part of `outer`."""
         return View(*outer.to_frame(self.left, self.top), self.width * outer.width, self.height * outer.height)
 
-    def cut(self, image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-        """The view of `image` at `size` (width, height), placed to a fraction of a pixel; black beyond the image."""
-        height, width = image.shape[:2]
+    def cut(self, image: Yuv, size: Size) -> Yuv:
+        """The view of `image` at an even `size`, placed to a fraction of a pixel; black beyond the image."""
+        if self == View() and size == size_of(image):
+            return image
+        black = image.encoding.black
+        return Yuv.painted(size, image.encoding, lambda index, out: self._cut(image.planes[index], black[index], out))
+
+    def _cut(self, plane: np.ndarray, black: int, out: np.ndarray) -> None:
+        (width, height), size = size_of(plane), size_of(out)
         if self == View():
-            return image if size == (width, height) else cv2.resize(image, size)
+            cv2.resize(plane, size, out)
+            return
         step_x, step_y = self.width * width / size[0], self.height * height / size[1]
-        to_image = np.array(
+        to_plane = np.array(
             [[step_x, 0, self.left * width + (step_x - 1) / 2], [0, step_y, self.top * height + (step_y - 1) / 2]]
         )
         border = cv2.BORDER_CONSTANT if self.width > 1 else cv2.BORDER_REPLICATE
-        return cv2.warpAffine(image, to_image, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border)
+        cv2.warpAffine(plane, to_plane, size, out, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, border, (black,))
 
 
 def fit(frame_size: tuple[int, int], size: tuple[int, int]) -> View:
@@ -66,7 +75,8 @@ class Framing:
 
     def __init__(self, widest: View) -> None:
         self.widest = widest
-        self._aim = self._leader = self._view = self._ideal(None)  # left, top, and the size as a share of the widest
+        self._whole = np.array([widest.left, widest.top, 1.0])  # left, top, and the size as a share of the widest
+        self._aim = self._leader = self._view = self._whole
         self._astray_for = 0.0
         self._following_for = 0.0
         self._seconds: float | None = None
@@ -75,6 +85,9 @@ class Framing:
         """With no box the view glides back to the widest."""
         elapsed = 0.0 if self._seconds is None else min(max(seconds - self._seconds, 0.0), 0.1)
         self._seconds = seconds
+        if box is None and self._view is self._aim is self._whole:  # as it is all day with auto-framing off
+            self._astray_for = self._following_for = 0.0
+            return self.widest
         ideal = self._ideal(box)
         astray = np.abs(ideal - self._aim).max() > (TOLERANCE if box else 0)
         self._astray_for = self._astray_for + elapsed if astray else 0.0
@@ -96,7 +109,7 @@ class Framing:
     def _ideal(self, box: Box | None) -> np.ndarray:
         widest = self.widest
         if box is None:
-            return np.array([widest.left, widest.top, 1.0])
+            return self._whole
         left, top, right, bottom = box
         needed = max((right - left) / (1 - 2 * SIDE_ROOM) / widest.width, (bottom - top) / widest.height)
         size = min(max(needed, SMALLEST_VIEW), 1.0)

@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from core.compiled import kernel, plain
+from core.shrink import scale_part, shrunk
+from core.yuv import Picture, Yuv, size_of
 
 _SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that a cell is a like share of a person
 PHASES = 7
-_WIDEST_WINDOW = 16  # pixels each way: their sum must fit 16 bits
 _USUAL_LEVEL = 80
 _LEAST_SIDE = 96  # OpenCV's optical flow crashes on a picture that is too few patches high
 
@@ -92,14 +93,11 @@ def lattice(width: int, height: int, phase: int) -> np.ndarray:
 class Grid:
     """One frame, shrunk to `colours`: three uint8 planes of shape (H, W)."""
 
-    def __init__(self, frame: np.ndarray) -> None:
-        self.frame = plain(frame)
-        height, width = frame.shape[:2]
-        self.width, self.height = grid_size(width, height)
+    def __init__(self, frame: Picture) -> None:
+        self.frame = frame if isinstance(frame, Yuv) else plain(frame)
+        self.width, self.height = grid_size(*size_of(frame))
         self.whole = Box(0, 0, self.width, self.height)
-        self.colours = np.empty((3, self.height, self.width), np.uint8)
-        (tops, tall), (lefts, wide) = _windows(height, self.height), _windows(width, self.width)
-        _shrink(self.frame.reshape(height, -1), tops, tall, lefts, wide, self.colours)
+        self.colours = shrunk(self.frame, (self.width, self.height))
 
     @cached_property
     def boost(self) -> float:
@@ -111,13 +109,8 @@ class Grid:
         inside = box.grown(0, self.whole)
         picture = np.zeros((size[1], size[0], 3), np.uint8)
         if inside.width > 0 and inside.height > 0:
-            part = self.frame[_scaled(inside, self.whole, self.frame.shape)]
             target = picture[_scaled(inside, box, picture.shape)]
-            wanted = target.shape[1::-1]
-            if part.shape[0] >= 2 * wanted[1] and part.shape[1] >= 2 * wanted[0]:
-                # Averaging blocks of 2x2 is fast, and removes most of the noise that plain sampling would keep.
-                part = cv2.resize(part[: part.shape[0] & ~1, : part.shape[1] & ~1], None, fx=0.5, fy=0.5)
-            cv2.resize(part, wanted, target)
+            scale_part(self.frame, *_scaled(inside, self.whole, self.frame.shape), target)
         return picture
 
     def samples(self, cells: np.ndarray) -> np.ndarray:
@@ -135,40 +128,6 @@ def _scaled(box: Box, whole: Box, shape: tuple[int, ...]) -> tuple[slice, slice]
     left = min(round((box.left - whole.left) * across), shape[1] - 1)
     bottom, right = round((box.bottom - whole.top) * down), round((box.right - whole.left) * across)
     return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
-
-
-@cache
-def _windows(pixels: int, cells: int) -> tuple[np.ndarray, int]:
-    """Along one side: the first pixel that each cell averages, and how many it averages."""
-    span = min(max(round(pixels / cells), 1), _WIDEST_WINDOW)
-    starts = np.floor((np.arange(cells) + 0.5) * pixels / cells - span / 2 + 0.5)
-    return starts.clip(0, pixels - span).astype(np.uint32), span
-
-
-@kernel
-def _shrink(frame: np.ndarray, tops: np.ndarray, tall: int, lefts: np.ndarray, wide: int, colours: np.ndarray) -> None:
-    """Box averages in one reading of the frame (height, 3 * width): a third of the time of OpenCV's best."""
-    length, scale = frame.shape[1], np.float32(1 / (tall * wide))
-    columns, boxes = np.zeros(length + 3, np.uint16), np.empty(length, np.uint16)
-    sums, starts = np.empty((3, len(lefts)), np.uint16), length - 3 * (wide - 1)
-    for y in range(len(tops)):
-        # Two rows, then two columns, at a time. The factors of 0 or 1 start a sum and drop an odd one's partner.
-        for row in range(0, tall, 2):
-            old, second = np.uint16(row > 0), np.uint16(row + 1 < tall)
-            upper, lower = frame[tops[y] + row], frame[tops[y] + row + second]
-            for i in range(length):
-                columns[i] = old * columns[i] + upper[i] + second * lower[i]
-        for column in range(0, wide, 2):
-            old, second = np.uint16(column > 0), np.uint16(column + 1 < wide)
-            left, right = columns[3 * column :], columns[3 * column + 3 :]
-            for i in range(starts):
-                boxes[i] = old * boxes[i] + left[i] + second * right[i]
-        for x in range(len(lefts)):
-            i = np.uint64(3) * lefts[x]
-            sums[0, x], sums[1, x], sums[2, x] = boxes[i], boxes[i + np.uint64(1)], boxes[i + np.uint64(2)]
-        for channel in range(3):
-            for x in range(len(lefts)):
-                colours[channel, y, x] = np.int32(np.float32(sums[channel, x]) * scale + np.float32(0.5))
 
 
 @kernel

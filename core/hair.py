@@ -9,13 +9,14 @@ import math
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, plain
 from core.edge import FIT_SIZE
 from core.grid import Grid
-from core.mixing import Colour, apart, cell_colour, colour, dot, minus
+from core.mixing import apart, cell_colour, colour, dot, minus
 from core.outline import BEHIND, Outline
 from core.perceptron import BATCH
 from core.touch_up import SOLID, TouchUp, lay, mix, trust_in
+from core.yuv import Yuv
 
 f32 = np.float32
 _MIDDLE, _WIDEST, _LOWEST = 0.2, 1.3, 0.5  # face sizes: the head's middle above the face's, and where the crown ends
@@ -30,23 +31,31 @@ _LENGTH = (0.3, 0.8)  # cells' worth of room inside the outline
 
 
 def loosen_hair(touch_up: TouchUp, outline: Outline, heads: np.ndarray, grid: Grid) -> None:
-    _loosen(heads, grid.frame, grid.colours, outline.softened, outline.band, outline.sides, *touch_up)
+    frame = grid.frame
+    if isinstance(frame, Yuv):
+        pixels, gain = frame.planes[0][..., None], frame.encoding.to_bgr[1, 0]
+    else:
+        pixels, gain = frame, f32(1)
+    _loosen(heads, plain(pixels), gain, grid.colours, outline.softened, outline.band, outline.sides, *touch_up)
 
 
 @inline
-def _roughness(frame: np.ndarray, colours: np.ndarray, y: int, x: int, slope: Colour) -> f32:
-    tall, wide = frame.shape[0] / colours.shape[1], frame.shape[1] / colours.shape[2]
-    mean, total = cell_colour(colours, y, x), f32(0)
-    for down, across in ((0.25, 0.25), (0.25, 0.75), (0.75, 0.25), (0.75, 0.75)):
-        v, u = int((y + down) * tall), int((x + across) * wide)
-        total += abs(dot(slope, minus((f32(frame[v, u, 0]), f32(frame[v, u, 1]), f32(frame[v, u, 2])), mean)))
-    return total / f32(4)
+def _roughness(pixels: np.ndarray, colours: np.ndarray, y: int, x: int) -> f32:
+    """How far a cell's pixels lie from their mean, in the middle channel: green, or the only one."""
+    tall, wide, channel = pixels.shape[0] / colours.shape[1], pixels.shape[1] / colours.shape[2], pixels.shape[2] // 2
+    upper, lower = int((y + 0.25) * tall), int((y + 0.75) * tall)
+    left, right = int((x + 0.25) * wide), int((x + 0.75) * wide)
+    a, b = f32(pixels[upper, left, channel]), f32(pixels[upper, right, channel])
+    c, d = f32(pixels[lower, left, channel]), f32(pixels[lower, right, channel])
+    mean = (a + b + c + d) / f32(4)
+    return (abs(a - mean) + abs(b - mean) + abs(c - mean) + abs(d - mean)) / f32(4)
 
 
 @kernel
 def _loosen(
     heads: np.ndarray,
-    frame: np.ndarray,
+    pixels: np.ndarray,
+    gain: f32,
     colours: np.ndarray,
     shares: np.ndarray,
     band: np.ndarray,
@@ -82,6 +91,7 @@ def _loosen(
             if contrast <= _CONTRAST[0] ** 2:
                 continue
             slope = (line[0] / contrast, line[1] / contrast, line[2] / contrast)
+            alpha_per_level = gain * abs(slope[0] + slope[1] + slope[2])
             end, misfit, roughness, open_length = _OUTSIDE, f32(0), f32(0), f32(0)
             while end < length:
                 offset = minus(cell_colour(colours, ray[end, 0], ray[end, 1]), room)
@@ -90,9 +100,8 @@ def _loosen(
                     break
                 misfit = max(misfit, dot(offset, offset) / contrast - max(alpha, f32(0)) ** 2)
                 if end > _OUTSIDE + 1:  # any edge is mixed as far as this, and rough at both ends
-                    roughness += min(
-                        _roughness(frame, colours, ray[end - 1, 0], ray[end - 1, 1], slope), f32(_ROUGHEST)
-                    )
+                    levels = _roughness(pixels, colours, ray[end - 1, 0], ray[end - 1, 1])
+                    roughness += min(levels * alpha_per_level, f32(_ROUGHEST))
                     open_length += 1 - alpha
                 end += 1
             trust = trust_in(open_length, _LENGTH) * trust_in(roughness / max(end - _OUTSIDE - 2, 1), _ROUGHNESS)

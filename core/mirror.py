@@ -1,54 +1,92 @@
-"""A picture mirrored, scaled and packed for the screen in one pass: half the time of OpenCV's two."""
+"""A picture mirrored, scaled and converted for the screen in one pass."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from core.compiled import kernel, plain
+from core.compiled import inline, kernel, plain
+from core.yuv import Size, Yuv
 
+f32 = np.float32
+i32 = np.int32
 u16 = np.uint16
-u64 = np.uint64
+u32 = np.uint32
 
 
-def mirrored(picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Opaque BGRA of `size` (width, height), sampled bilinearly from BGR."""
-    height, width = picture.shape[:2]
-    (rows, downs), (columns, acrosses) = _taps(height, size[1]), _taps(width, size[0])
-    line, pairs = np.zeros(3 * width + 4, np.uint8), np.empty((2, size[0]), np.uint32)
-    words = np.ndarray(len(line) - 3, np.uint32, line, strides=(1,))  # one starts at each byte, so a pixel is one load
-    pixels = np.empty((size[1], 4 * size[0]), np.uint8)
-    taps = (rows, downs, 3 * columns[::-1], acrosses[::-1].repeat(4))
-    _mirror(plain(picture).reshape(height, -1), *taps, line, words, pairs, pairs.view(np.uint8), pixels)
-    return pixels.reshape(size[1], size[0], 4)
+def mirrored(picture: Yuv, size: Size) -> np.ndarray:
+    """Opaque BGRA of `size`. Sampling is bilinear, except that along a row it takes the nearest U and V."""
+    height, width = picture.shape
+    # A row is packed as Y U Y V. A word that starts at any Y holds all that a pixel needs, so that it is one load.
+    line, pixels = np.zeros(width // 2 + 1, u32), np.empty((size[1], size[0]), u32)
+    words = np.ndarray(width, u32, line, strides=(2,))
+    y, u, v = map(plain, picture.planes)
+    taps = (*_taps(height, size[1]), *_taps(height // 2, size[1]), *_mirrored_taps(width, size[0]))
+    _mirror(y, u, v, picture.encoding.to_bgr, *taps, line, words, pixels)
+    return pixels.view(np.uint8).reshape(size[1], size[0], 4)
 
 
-@lru_cache(4)
+@lru_cache(6)
 def _taps(before: int, after: int) -> tuple[np.ndarray, np.ndarray]:
     """Along one side: for each new pixel an old one, and the weight of the next out of 256."""
     places = ((np.arange(after) + 0.5) * before / after - 0.5).clip(0, before - 1)
-    return places.astype(np.uint32), np.round(places % 1 * 256).astype(u16)
+    return places.astype(u32), np.round(places % 1 * 256).astype(u16)
+
+
+@lru_cache(2)
+def _mirrored_taps(before: int, after: int) -> tuple[np.ndarray, np.ndarray]:
+    """From the right, with weights out of 1."""
+    places, weights = _taps(before, after)
+    return places[::-1].copy(), weights[::-1] / f32(256)
+
+
+@inline
+def _between_rows(plane: np.ndarray, row: int, down: int, line: np.ndarray) -> None:
+    upper, lower = plane[row], plane[min(row + 1, len(plane) - 1)]
+    for i in range(len(upper)):
+        line[i] = u16(upper[i] * u16(256 - down) + lower[i] * down + 128) >> 8
+
+
+@inline
+def _byte(word: u32, place: int) -> f32:
+    return f32(i32(word >> u32(8 * place) & u32(255)))
+
+
+@inline
+def _level(value: f32) -> u32:
+    return u32(min(max(i32(value), i32(0)), i32(255)))
 
 
 @kernel
 def _mirror(
-    picture: np.ndarray,
+    luma: np.ndarray,
+    blue: np.ndarray,
+    red: np.ndarray,
+    matrix: np.ndarray,
     rows: np.ndarray,
     downs: np.ndarray,
-    starts: np.ndarray,
+    half_rows: np.ndarray,
+    half_downs: np.ndarray,
+    columns: np.ndarray,
     acrosses: np.ndarray,
     line: np.ndarray,
     words: np.ndarray,
-    pairs: np.ndarray,
-    pair_bytes: np.ndarray,
     pixels: np.ndarray,
 ) -> None:
-    """`words` is a view of `line`, and `pair_bytes` of `pairs`."""
-    opaque, left, right = np.uint32(255 << 24), pair_bytes[0], pair_bytes[1]
-    for y in range(len(rows)):
-        upper, lower, down, out = picture[rows[y]], picture[min(rows[y] + 1, len(picture) - 1)], downs[y], pixels[y]
-        for i in range(len(upper)):
-            line[i] = u16(upper[i] * u16(256 - down) + lower[i] * down + 128) >> 8
-        for x in range(len(starts)):
-            pairs[0, x], pairs[1, x] = words[u64(starts[x])] | opaque, words[u64(starts[x]) + u64(3)] | opaque
-        for i in range(len(out)):
-            out[i] = u16(left[i] * u16(256 - acrosses[i]) + right[i] * acrosses[i] + 128) >> 8
+    ys, us, vs = np.empty(len(words), np.uint8), np.empty(len(line), np.uint8), np.empty(len(line), np.uint8)
+    of_y, b_u, g_u, g_v, r_v = matrix[0, 0], matrix[0, 1], matrix[1, 1], matrix[1, 2], matrix[2, 2]
+    b_0, g_0, r_0 = matrix[0, 3] + f32(0.5), matrix[1, 3] + f32(0.5), matrix[2, 3] + f32(0.5)
+    for row in range(len(rows)):
+        _between_rows(luma, rows[row], downs[row], ys)
+        _between_rows(blue, half_rows[row], half_downs[row], us)
+        _between_rows(red, half_rows[row], half_downs[row], vs)
+        for i in range(len(line) - 1):
+            line[i] = ys[2 * i] | us[i] << 8 | ys[2 * i + 1] << 16 | vs[i] << 24
+        line[-1], out = line[-2], pixels[row]
+        for x in range(len(out)):
+            out[x] = words[columns[x]]
+        for x in range(len(out)):
+            left, first, right, second = _byte(out[x], 0), _byte(out[x], 1), _byte(out[x], 2), _byte(out[x], 3)
+            u, v = (second, first) if columns[x] & 1 else (first, second)
+            y = of_y * (left + acrosses[x] * (right - left))
+            b, g, r = _level(y + b_u * u + b_0), _level(y + g_u * u + g_v * v + g_0), _level(y + r_v * v + r_0)
+            out[x] = b | g << u32(8) | r << u32(16) | u32(255 << 24)

@@ -49,4 +49,4 @@ class Tracer:
             loosen_hair(touch_up, self.outline, heads, grid)
             if self._config.person_network:
                 open_gaps(touch_up, self.outline.softened, self._evidence.kept, heads, grid, self._memory, self._room)
-            self.shown = self._edge._replace(softened=touch_up.softened, fits=touch_up.fits)
+            self.shown = self._edge._replace(softened=touch_up.softened, fits=touch_up.fits[: touch_up.used[0]])

@@ -21,6 +21,7 @@ from core.scgmm import Scgmm
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
 from core.tracer import Tracer
+from core.yuv import Yuv
 
 
 def warm_up(progress: Callable[[float], None] = lambda done: None) -> None:
@@ -81,7 +82,9 @@ def _empty_room() -> None:
 def _composite() -> None:
     grid = _grid()
     composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
-    mirrored(grid.frame, (32, 18))
+    frame = Yuv.from_bgr(np.zeros((18, 32, 3), np.uint8))
+    Grid(frame)
+    mirrored(frame, (32, 18))
 
 
 # The slowest to compile come first, so that processes which share the steps end together.

@@ -10,6 +10,8 @@ import numpy as np
 from app.devices import cameras, virtual
 from app.devices.interfaces import CameraInfo, DeviceError, NoCameraError, NotSetUpError
 from app.live import broadcast, capture, loop, session
+from core import Yuv
+from core.yuv import BT601
 from tests.footage import astronaut
 
 MARK = (255, 0, 255)
@@ -36,6 +38,15 @@ def person_in_marked_room():
 def sides(picture):
     width = picture.shape[1] // 10
     return np.hstack([picture[:, :width], picture[:, -width:]])[: picture.shape[0] // 2, :, :3]
+
+
+def as_received(picture):
+    """What a call program makes of a Yuv, or of a BGR picture that is sent to it."""
+    return cv2.cvtColor((picture if isinstance(picture, Yuv) else Yuv.from_bgr(picture)).i420, cv2.COLOR_YUV2BGR_I420)
+
+
+def received_colour(bgr):
+    return as_received(np.full((2, 2, 3), bgr, np.uint8))[0, 0]
 
 
 def until(condition, timeout=20):
@@ -111,7 +122,8 @@ class VirtualCamera:
     def send(self, frame):
         if self.rig.broken:
             raise DeviceError("The virtual camera has gone.", "Load it again.")
-        self.rig.sent.append(frame.copy())
+        assert frame.encoding == BT601
+        self.rig.sent.append(as_received(frame))
         self.rig.count += 1
 
     def watched(self):

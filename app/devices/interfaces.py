@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from app.errors import UserError
 
 if TYPE_CHECKING:
-    import numpy as np
+    from core.yuv import Picture, Yuv
 
 Size = tuple[int, int]  # width, height
 
@@ -64,8 +64,8 @@ class Source(Protocol):
     @property
     def name(self) -> str: ...
 
-    def read(self) -> np.ndarray:
-        """Wait for the next frame: a new BGR uint8 array, whose size may differ from the one asked for.
+    def read(self) -> Picture:
+        """Wait for the next frame: a new picture, whose size may differ from the one asked for.
 
         Raises DeviceError within a few seconds if none comes; close the source then, and open it again.
         """
@@ -84,8 +84,8 @@ class Output(Protocol):
     def size(self) -> Size:
         """The size really granted. It differs from the one asked for when a watching program holds another."""
 
-    def send(self, frame: np.ndarray) -> None:
-        """Hand over a BGR uint8 frame of exactly `size`. Raises DeviceError if the device has gone."""
+    def send(self, frame: Yuv) -> None:
+        """Hand over a BT601 frame of exactly `size`. Raises DeviceError if the device has gone."""
 
     def watched(self) -> bool:
         """Whether a program is taking frames right now; True where that cannot be known. Never blocks."""

@@ -1,9 +1,9 @@
 """What Windows and macOS share: cameras as OpenCV lists them, and OBS's virtual camera through pyvirtualcam."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import cv2
-import numpy as np
 
 from app.devices.interfaces import (
     FRAME_RATE,
@@ -15,6 +15,9 @@ from app.devices.interfaces import (
     Size,
     ready_summary,
 )
+
+if TYPE_CHECKING:  # the window asks this module for cameras before the engine is loaded
+    from core import Yuv
 
 DOWNLOAD_PAGE = "https://obsproject.com/download"
 OUTPUT_NAMES = ("OBS Virtual Camera", "Unity Video Capture")  # in the order that pyvirtualcam tries them
@@ -34,16 +37,16 @@ class PyVirtualCamera:
         import pyvirtualcam
 
         try:
-            self._camera = pyvirtualcam.Camera(*size, FRAME_RATE, fmt=pyvirtualcam.PixelFormat.BGR, device=device)
+            self._camera = pyvirtualcam.Camera(*size, FRAME_RATE, fmt=pyvirtualcam.PixelFormat.I420, device=device)
         except RuntimeError as error:
             raise _explain(str(error), device, how_to_install) from error
         self.name: str = self._camera.device
         self.size = size
         _names_sent_to.add(self.name)
 
-    def send(self, frame: np.ndarray) -> None:
+    def send(self, frame: "Yuv") -> None:
         try:
-            self._camera.send(frame)
+            self._camera.send(frame.i420.ravel())
         except RuntimeError as error:
             raise DeviceError(f"The virtual camera failed: {error}.", "Switch it off and on again.") from error
 

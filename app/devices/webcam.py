@@ -3,14 +3,16 @@
 import time
 
 import cv2
-import numpy as np
 
 from app.devices import system
 from app.devices.interfaces import FRAME_RATE, CameraInfo, DeviceError, NoCameraError, Size
+from app.media.jpeg import JpegDecoder
+from core.yuv import Picture
 
 START_SECONDS = 4.0  # a sensor may take this long to wake
 STALL_SECONDS = 2.0
 RETRY_SECONDS = 0.05
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # it would warn at every retry; we name the cause
 
@@ -31,7 +33,7 @@ class Webcam:
         self._require_connected()
         raise self._system.explain_failure(camera)
 
-    def read(self) -> np.ndarray:
+    def read(self) -> Picture:
         frame, self._first = self._first, None
         if frame is None:
             frame = self._wait_for_frame(STALL_SECONDS)
@@ -45,26 +47,34 @@ class Webcam:
     def close(self) -> None:
         self._capture.release()
 
-    def _start(self, backend: str, size: Size) -> np.ndarray | None:
+    def _start(self, backend: str, size: Size) -> Picture | None:
         if not self._capture.isOpened():
             return None
         for setting, value in _settings(backend, size):
             self._capture.set(setting, value)  # the answer means nothing: only the frames tell what was granted
+        # OpenCV would decode to BGR, which takes longer, and which the call does not want.
+        jpegs = backend == "V4L2" and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG
+        self._decoder = JpegDecoder() if jpegs and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0) else None
         return self._wait_for_frame(START_SECONDS)
 
-    def _wait_for_frame(self, seconds: float) -> np.ndarray | None:
+    def _wait_for_frame(self, seconds: float) -> Picture | None:
         """One failed read is no failure: cameras deliver the odd torn JPEG, and pause to set their exposure."""
         deadline = time.monotonic() + seconds
         while True:
-            try:
-                delivered, frame = self._capture.read()
-            except cv2.error:
-                delivered = False
-            if delivered:
+            if (frame := self._try_to_read()) is not None:
                 return frame
             if time.monotonic() >= deadline or not self._system.is_connected(self._camera):
                 return None
             time.sleep(RETRY_SECONDS)
+
+    def _try_to_read(self) -> Picture | None:
+        try:
+            delivered, frame = self._capture.read()
+        except cv2.error:
+            return None
+        if not delivered:
+            return None
+        return self._decoder.decode(frame.tobytes()) if self._decoder else frame
 
     def _require_connected(self) -> None:
         if not self._system.is_connected(self._camera):
@@ -73,7 +83,7 @@ class Webcam:
 
 def _settings(backend: str, size: Size) -> list[tuple[int, int]]:
     """What to ask for, in the order that the backend needs. Without MJPG, USB 2 carries 720p at 10 frames a second."""
-    mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    mjpg = (cv2.CAP_PROP_FOURCC, MJPG)
     width, height = (cv2.CAP_PROP_FRAME_WIDTH, size[0]), (cv2.CAP_PROP_FRAME_HEIGHT, size[1])
     rate = (cv2.CAP_PROP_FPS, FRAME_RATE)
     if backend == "V4L2":

@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 
-import numpy as np
-
 from app.devices import virtual
 from app.devices.interfaces import NotSetUpError, Output, Size
 from app.live.background import card
 from app.live.capture import failure
 from app.live.state import Device, Phase, State
+from core import Yuv
 
 RETRY = 2.0  # seconds between attempts to open
 HEARTBEAT = 1.0  # seconds between repeats of one picture while nobody watches
@@ -41,7 +40,7 @@ class Broadcast:
         self._output: Output | None = None
         self._opened_for: tuple[str | None, Size] | None = None
         self._retry_at = self._sent_at = 0.0
-        self._sent: np.ndarray | None = None
+        self._sent: Yuv | None = None
         self._watched = False
 
     def follow(self, state: State, now: float) -> None:
@@ -61,7 +60,7 @@ class Broadcast:
         except Exception as error:
             self._fail(error, now)
 
-    def send(self, picture: np.ndarray, now: float) -> None:
+    def send(self, picture: Yuv, now: float) -> None:
         repeated = picture is self._sent and not self._watched and now - self._sent_at < HEARTBEAT
         if self._output and not repeated:
             try:

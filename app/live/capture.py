@@ -7,13 +7,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from app.devices import cameras
 from app.devices.interfaces import DeviceError, NoCameraError, Size, Source
 from app.errors import UserError
 from app.live.file_source import FileSource
 from app.live.state import Device, Phase
+from core.yuv import BT601, Picture, Yuv, size_of
 
 RETRY = 1.0  # seconds between attempts to open
 STALE = 1.0  # seconds after which the last frame no longer stands in for a late one
@@ -32,7 +31,7 @@ class Capture:
     def __init__(self, wanted: Camera | Path | None = None, previous: "Capture | None" = None) -> None:
         self.wanted = wanted
         self.status = Device(Phase.STARTING if wanted else Phase.OFF)
-        self._frame: np.ndarray | None = None
+        self._frame: Yuv | None = None
         self._arrived_at = 0.0
         self._fresh = threading.Event()
         self._lock = threading.Lock()
@@ -41,7 +40,7 @@ class Capture:
         self._thread = threading.Thread(target=self._run, args=(previous,), name="capture", daemon=True)
         self._thread.start()
 
-    def take(self, timeout: float) -> np.ndarray | None:
+    def take(self, timeout: float) -> Yuv | None:
         """The next frame, or after `timeout` the last one again, or None if there is no recent one."""
         self._fresh.wait(timeout)
         with self._lock:
@@ -66,13 +65,13 @@ class Capture:
                     if isinstance(wanted, Camera) and not wanted.name:
                         wanted = replace(wanted, name=source.name)  # an unplugging must not switch another one on
                     while not self._stopped.is_set():
-                        frame = source.read()
-                        self._offer(frame, Device(Phase.LIVE, source.name, (frame.shape[1], frame.shape[0])))
+                        frame = _as_calls_want_it(source.read())
+                        self._offer(frame, Device(Phase.LIVE, source.name, size_of(frame)))
             except Exception as error:
                 self._offer(None, failure(error, missing=NoCameraError))
                 self._stopped.wait(RETRY)
 
-    def _offer(self, frame: np.ndarray | None, status: Device) -> None:
+    def _offer(self, frame: Yuv | None, status: Device) -> None:
         with self._lock:
             self._frame, self._arrived_at, self.status = frame, time.monotonic(), status
             self._fresh.set()
@@ -86,6 +85,13 @@ def failure(error: Exception, missing: type[DeviceError]) -> Device:
         return Device(Phase.FAILED, cause=str(error))
     logging.error("A device failed", exc_info=error)
     return Device(Phase.FAILED, cause=f"A device failed ({type(error).__name__}).", remedy="Trying again.")
+
+
+def _as_calls_want_it(frame: Picture) -> Yuv:
+    """A virtual camera has no way to say that it uses other weights than BT.601's."""
+    if not isinstance(frame, Yuv):
+        return Yuv.from_bgr(frame)
+    return frame if frame.encoding.luma == BT601.luma else Yuv.from_bgr(frame.to_bgr())
 
 
 def _open(wanted: Camera | Path) -> Source:

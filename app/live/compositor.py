@@ -8,6 +8,7 @@ import core
 from app import compiling
 from app.live import background
 from app.live.state import State, Store
+from core.yuv import Yuv, size_of
 
 RETRY = 1.0  # seconds before a failed engine is replaced
 
@@ -29,7 +30,7 @@ class Compositor:
         self._made_for: object = None
         self._retry_at = 0.0
 
-    def composite(self, frame: np.ndarray, state: State, now: float) -> core.Result | None:
+    def composite(self, frame: Yuv, state: State, now: float) -> core.Result[Yuv] | None:
         """None unless the engine did its whole job on this very frame."""
         if state.prepared < 1 or now < self._retry_at:
             return None
@@ -42,7 +43,7 @@ class Compositor:
             engine = self._engine
             engine.only_me, engine.light_wrap = settings.only_me, settings.light_wrap
             engine.strokes = self._store.state.strokes
-            engine.set_background(background.behind(state, (frame.shape[1], frame.shape[0]), now))
+            engine.set_background(background.behind(state, size_of(frame), now))
             result = engine.process(frame, now)
         except Exception as error:
             if not self.problem:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from app.devices.interfaces import Size
 from app.live import guard
@@ -16,6 +15,7 @@ from app.live.compositor import Compositor
 from app.live.preview import Preview, make_preview, reveal
 from app.live.state import State, Store, Tool
 from core.framing import Framing, View, fit
+from core.yuv import Yuv, size_of
 
 TICK = 0.1  # seconds without a frame after which the output is fed anyway
 
@@ -30,7 +30,7 @@ class Loop:
         self._compositor = Compositor(store)
         self._broadcast = Broadcast()
         self._framing = Framing(View())
-        self._previewed: tuple[np.ndarray, Size, Preview] | None = None
+        self._previewed: tuple[Yuv, Size, Preview] | None = None
 
     def run(self) -> None:
         capture = Capture(self._wanted_source(self._store.state))
@@ -47,14 +47,14 @@ class Loop:
         self.close()
         capture.stop(wait=TICK * 3)
 
-    def step(self, frame: np.ndarray | None, now: float) -> None:
+    def step(self, frame: Yuv | None, now: float) -> None:
         """Publish one frame, or with None what stands in for it."""
         self._broadcast.follow(self._store.state, now)
         state = self._store.state  # read again: opening a device takes time, in which the effect may have come on
-        size = self._broadcast.status.size or (state.settings.resolution if frame is None else _size_of(frame))
+        size = self._broadcast.status.size or (state.settings.resolution if frame is None else size_of(frame))
 
         shot = guard.clear(frame, state, self._compositor, size, now)
-        view = fit(_size_of(shot.image), size)
+        view = fit(size_of(shot.image), size)
         if shot.result:
             if self._framing.widest != view:
                 self._framing = Framing(view)
@@ -66,14 +66,14 @@ class Loop:
             if shot.result and frame is not None and state.tool is Tool.KEEP:
                 picture = view.cut(reveal(frame, shot.result.matte), size)
             elif shot.result and state.tool is Tool.INSPECT:
-                picture = view.cut(self._compositor.inspect(), size)
+                picture = view.cut(Yuv.from_bgr(self._compositor.inspect()), size)
             self._show(self._preview(picture, view, state.preview_size))
         self._store.update(output=self._broadcast.status, engine_problem=self._compositor.problem)
 
     def close(self) -> None:
         self._broadcast.close()
 
-    def _preview(self, picture: np.ndarray, view: View, room: Size) -> Preview:
+    def _preview(self, picture: Yuv, view: View, room: Size) -> Preview:
         """The background alone is one and the same picture, frame after frame."""
         if not (self._previewed and self._previewed[0] is picture and self._previewed[1] == room):
             self._previewed = picture, room, make_preview(picture, view, room, self._store.state.prepared >= 1)
@@ -83,7 +83,3 @@ class Loop:
         if state.preview_size is None and not self._broadcast.audience.present:
             return None  # the camera's light goes out
         return state.file or Camera(state.settings.camera, state.settings.resolution)
-
-
-def _size_of(image: np.ndarray) -> tuple[int, int]:
-    return image.shape[1], image.shape[0]

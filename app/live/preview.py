@@ -8,6 +8,7 @@ import numpy as np
 from app.devices.interfaces import Size
 from core.framing import View
 from core.mirror import mirrored
+from core.yuv import Yuv, size_of
 
 MIRROR = View(left=1, width=-1)
 HIDDEN_TINT = np.array([[0.45, 0, 0, 45], [0, 0.45, 0, 12], [0, 0, 0.45, 22]])  # darker and towards violet
@@ -24,20 +25,22 @@ class Preview:
         return min(max(x, 0.0), 1.0), min(max(y, 0.0), 1.0)
 
 
-def make_preview(picture: np.ndarray, view: View, room: Size, compiled: bool) -> Preview:
+def make_preview(picture: Yuv, view: View, room: Size, compiled: bool) -> Preview:
     """`picture`, which shows `view` of the frame, mirrored and as large as fits into `room`.
 
     Until the kernels are `compiled`, OpenCV does the work.
     """
-    height, width = picture.shape[:2]
+    width, height = size_of(picture)
     scale = min(room[0] / width, room[1] / height)
     if scale < 0.5:  # bilinear sampling alone would skip pixels
-        picture = cv2.resize(picture, (width // 2 or 1, height // 2 or 1))
+        picture = View().cut(picture, (width // 4 * 2 or 2, height // 4 * 2 or 2))
     size = round(width * scale) or 1, round(height * scale) or 1
-    pixels = mirrored(picture, size) if compiled else cv2.cvtColor(MIRROR.cut(picture, size), cv2.COLOR_BGR2BGRA)
-    return Preview(pixels, view)
+    if compiled:
+        return Preview(mirrored(picture, size), view)
+    return Preview(cv2.flip(cv2.resize(cv2.cvtColor(picture.i420, cv2.COLOR_YUV2BGRA_I420), size), 1), view)
 
 
-def reveal(frame: np.ndarray, matte: np.ndarray) -> np.ndarray:
+def reveal(frame: Yuv, matte: np.ndarray) -> Yuv:
     """The real room with its hidden parts dimmed, so that the user can find what to keep."""
-    return cv2.copyTo(frame, matte & 128, cv2.transform(frame, HIDDEN_TINT))
+    room = cv2.cvtColor(frame.for_video().i420, cv2.COLOR_YUV2BGR_I420)
+    return Yuv.from_bgr(cv2.copyTo(room, matte & 128, cv2.transform(room, HIDDEN_TINT)))

@@ -1,12 +1,18 @@
 """From a decoder's frame to the picture that a player would show."""
 
+from functools import cache
+
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorTrc, Interpolation, VideoReformatter
+from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc, Interpolation, VideoReformatter
+
+from core.yuv import BT601, BT709, Encoding, Picture, Yuv
 
 HDR_CURVES = (ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084)
 EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+_CHROMA_STEPS = {"yuv420p": 1, "yuvj420p": 1, "yuv422p": 2, "yuvj422p": 2}  # of rows, to be left with half
+_ENCODINGS = {1: BT709, 2: BT601, 5: BT601, 6: BT601}  # by colour space tag; 2 is none, which FFmpeg reads so too
 
 
 class Converter:
@@ -16,6 +22,16 @@ class Converter:
         # FFmpeg's exact conversion takes half as long into planes as into packed pixels.
         self._format, self._interpolation = ("gbrp", EXACT) if exact else ("bgr24", Interpolation.BILINEAR)
         self._reformatter = VideoReformatter()
+
+    def to_picture(self, frame: av.VideoFrame) -> Picture:
+        """The frame's own planes if they can be shown as they are; else BGR."""
+        step, encoding = _CHROMA_STEPS.get(frame.format.name), _ENCODINGS.get(frame.colorspace)
+        odd = frame.width % 2 or frame.height % 2
+        if not step or not encoding or odd or frame.color_trc in HDR_CURVES or any(orientation(frame)):
+            return self.to_bgr(frame)
+        y, u, v = planes_of(frame)
+        full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
+        return Yuv(y, u[::step], v[::step], _full(encoding) if full_range else encoding)
 
     def to_bgr(self, frame: av.VideoFrame) -> np.ndarray:
         """Upright, contiguous BGR uint8."""
@@ -39,6 +55,12 @@ class Converter:
         if flip_rows or flip_columns:
             picture = cv2.flip(picture, -1 if flip_rows and flip_columns else int(flip_columns))
         return np.ascontiguousarray(picture)
+
+
+@cache
+def _full(encoding: Encoding) -> Encoding:
+    """One object for all frames, since it keeps its matrices."""
+    return Encoding(encoding.luma, full_range=True)
 
 
 def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:

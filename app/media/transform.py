@@ -6,28 +6,29 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import combinations
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import av
-import numpy as np
 from tqdm import tqdm
 
 from app.media.files import FileError, is_same_file, replacing, writing
 from app.media.pictures import PICTURE_ENDINGS, kind_of, read_picture, write_picture
 from app.media.video import VideoReader
 from app.media.writer import VIDEO_FORMATS, Timing, VideoWriter
+from core.yuv import Picture, as_bgr
 
-Transform = Callable[[np.ndarray, float], Sequence[np.ndarray]]
+Transform = Callable[[Any, float], Sequence[Picture]]
 Item = TypeVar("Item")
 
 FRAMES_AHEAD = 4
 
 
-def transform_file(source: Path, targets: Sequence[Path], transform: Transform) -> None:
+def transform_file(source: Path, targets: Sequence[Path], transform: Transform, yuv: bool = False) -> None:
     """Call `transform(frame, seconds)` on each upright BGR frame of a video, in order, or once on a still picture.
 
-    It returns one BGR or grey uint8 picture, of any size, for each target, and may reuse their memory. A video keeps
-    its timing, and the first target gets its sound. No target changes until all are complete. Raises `UserError`.
+    It returns a new BGR or grey uint8 picture, of any size, for each target. With `yuv`, a frame that is stored as YUV
+    may come as a `Yuv`, and one in the range of video may go back. A video keeps its timing, and the first target gets
+    its sound. No target changes until all are complete. Raises `UserError`.
     """
     kind = kind_of(source)
     try:
@@ -40,11 +41,11 @@ def transform_file(source: Path, targets: Sequence[Path], transform: Transform) 
     with ExitStack() as stack:
         drafts = {target: stack.enter_context(replacing(target)) for target in targets}
         if reader:
-            _transform_video(stack.enter_context(reader), drafts, transform)
+            _transform_video(stack.enter_context(reader), drafts, transform, yuv)
             return
         for target, picture in zip(targets, transform(read_picture(source), 0.0), strict=True):
             with writing(target, ValueError, RuntimeError):
-                write_picture(drafts[target], picture)
+                write_picture(drafts[target], as_bgr(picture))
 
 
 def _check_targets(source: Path, targets: Sequence[Path], kind: str) -> None:
@@ -57,14 +58,14 @@ def _check_targets(source: Path, targets: Sequence[Path], kind: str) -> None:
             raise FileError(target, f"cannot hold a {noun}: end its name in one of {' '.join(endings)}")
 
 
-def _transform_video(reader: VideoReader, drafts: dict[Path, Path], transform: Transform) -> None:
+def _transform_video(reader: VideoReader, drafts: dict[Path, Path], transform: Transform, yuv: bool) -> None:
     with ExitStack() as stack:
         writers: dict[Path, VideoWriter] = {}
         for target, draft in drafts.items():
             with writing(target, av.FFmpegError):
                 writers[target] = stack.enter_context(closing(VideoWriter(draft, reader, with_sound=not writers)))
-        frames = stack.enter_context(closing(_ahead(_timed_frames(reader))))
-        results = (([each.copy() for each in transform(frame, seconds)], timing) for frame, seconds, timing in frames)
+        frames = stack.enter_context(closing(_ahead(_timed_frames(reader, yuv))))
+        results = ((transform(frame, seconds), timing) for frame, seconds, timing in frames)
         finished = stack.enter_context(closing(_ahead(results)))
         progress = stack.enter_context(tqdm(total=reader.frame_count, unit=" frames", disable=None))
         for pictures, timing in finished:
@@ -78,9 +79,10 @@ def _transform_video(reader: VideoReader, drafts: dict[Path, Path], transform: T
                 writer.finish()
 
 
-def _timed_frames(reader: VideoReader) -> Iterator[tuple[np.ndarray, float, Timing]]:
+def _timed_frames(reader: VideoReader, yuv: bool) -> Iterator[tuple[Picture, float, Timing]]:
+    convert = reader.to_picture if yuv else reader.to_bgr
     for frame in reader.decode():
-        yield reader.to_bgr(frame), reader.seconds(frame), Timing(frame.pts or 0, frame.duration)
+        yield convert(frame), reader.seconds(frame), Timing(frame.pts or 0, frame.duration)
 
 
 def _ahead(items: Iterator[Item]) -> Generator[Item, None, None]:

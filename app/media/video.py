@@ -11,8 +11,10 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from app.media import jpeg
 from app.media.decoded import Converter, orientation
 from app.media.files import DAMAGED, FileError, check_readable
+from core.yuv import Picture
 
 MAX_SIDE = 8192
 USUAL_RATE = Fraction(30)
@@ -20,6 +22,7 @@ MISSING_END = 0.5  # seconds by which intact files may fall short of the length 
 LONGEST_JITTER = 2  # seconds by which a timestamp may be out of order
 EXACT_LENGTH_FORMATS = ("mov", "matroska", "avi")  # MP4 and WebM too; in others the length is a guess
 TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg would play a text file as a film of a terminal
+ODD_COLOURS = "has a colour format that Greenroom cannot read"
 NOT_MEDIA = "is not a picture or video that Greenroom can read, or is damaged or cut short"
 
 
@@ -81,7 +84,10 @@ class VideoReader:
         step, last = max(1, round(1 / (self.rate * self.time_base))), None
         with self.reading(DAMAGED):
             self._container = self.open()
-            for frame in self._container.decode(self._video_stream(self._container)):
+            stream = self._video_stream(self._container)
+            if stream.codec_context.name == "mjpeg":
+                stream.codec_context.options, stream.thread_count = dict(jpeg.OPTIONS), 1
+            for frame in self._container.decode(stream):
                 if frame.pts is None:  # a raw stream
                     frame.pts = 0 if last is None else last + step
                 elif last is not None and frame.pts <= last:
@@ -97,8 +103,13 @@ class VideoReader:
         return float((frame.pts or 0) * self.time_base - self.start)
 
     def to_bgr(self, frame: av.VideoFrame) -> np.ndarray:
-        with self.reading("has a colour format that Greenroom cannot read"):
+        with self.reading(ODD_COLOURS):
             return self._converter.to_bgr(frame)
+
+    def to_picture(self, frame: av.VideoFrame) -> Picture:
+        """YUV where that needs no conversion."""
+        with self.reading(ODD_COLOURS):
+            return self._converter.to_picture(frame)
 
     def _video_stream(self, container: InputContainer) -> av.VideoStream:
         for stream in container.streams.video:

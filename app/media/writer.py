@@ -1,8 +1,8 @@
 """Writing a video with the timing, and the sound, of the one that it was made from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -15,6 +15,7 @@ from app.media.decoded import planes_of
 from app.media.sound import Sound
 from app.media.video import VideoReader
 from core import cover
+from core.yuv import BT601, BT709, Picture, Yuv, as_bgr, size_of
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ VIDEO_FORMATS = {
     ".webm": Format("webm", "libvpx-vp9", VP9, ("opus", "vorbis")),
 }
 HD_SIDE = 720  # players that ignore tags assume BT.709 colour from this size on, and BT.601 below it
-BT709_TAG, BT601_TAG = 1, 6
-LUMA = {BT709_TAG: (0.0722, 0.7152, 0.2126), BT601_TAG: (0.114, 0.587, 0.299)}  # weights of blue, green and red
+TAGS = {BT709: 1, BT601: 6}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Timing:
 
 
 class VideoWriter:
-    """Takes BGR or grey uint8 frames. The first one sets the size. The file is whole once `finish` has returned."""
+    """Takes BGR, grey or YUV frames. The first sets size and encoding. The file is whole once `finish` has returned."""
 
     def __init__(self, path: Path, source: VideoReader, with_sound: bool) -> None:
         self._format, self._source = VIDEO_FORMATS[path.suffix.lower()], source
@@ -61,10 +61,10 @@ class VideoWriter:
         self._sound = Sound(source, self._container, self._format.sound_codecs) if with_sound else None
         self._durations: dict[int | None, int] = {}  # encoders drop them, and the last one is the end of the video
 
-    def write(self, picture: np.ndarray, timing: Timing) -> None:
+    def write(self, picture: Picture, timing: Timing) -> None:
         if not self._stream.codec_context.is_open:
-            self._configure(picture.shape[1], picture.shape[0])
-        frame = self._to_yuv(cover(picture, (self._stream.width, self._stream.height)))
+            self._configure(picture)
+        frame = self._to_frame(picture)
         frame.pts = timing.pts - round(self._source.start / self._source.time_base)
         frame.time_base = self._source.time_base
         self._durations[frame.pts] = timing.duration
@@ -85,24 +85,33 @@ class VideoWriter:
         with suppress(av.FFmpegError, OSError):  # whatever stopped the writing has been raised already
             self._container.close()
 
-    def _configure(self, width: int, height: int) -> None:
-        context = self._stream.codec_context
+    def _configure(self, picture: Picture) -> None:
+        context, (width, height) = self._stream.codec_context, size_of(picture)
+        usual = BT709 if min(width, height) >= HD_SIDE else BT601
+        # With the source's own, the person looks as before in any player, whether it reads tags or not.
+        self._encoding = picture.encoding if isinstance(picture, Yuv) else usual
         context.width, context.height = width, height
         # H.264 cannot halve the colour of an odd size, and every pixel is to be kept.
         context.pix_fmt = "yuv444p" if (width % 2 or height % 2) and self._format.codec == "libx264" else "yuv420p"
         context.time_base = self._stream.time_base = self._source.time_base
         context.sample_aspect_ratio = self._source.pixel_aspect
-        context.colorspace = BT709_TAG if min(width, height) >= HD_SIDE else BT601_TAG
+        context.colorspace = TAGS[self._encoding]
         context.color_range, context.color_primaries = ColorRange.MPEG, ColorPrimaries.BT709
         context.color_trc = ColorTrc.BT709
         context.thread_type = "FRAME"
 
-    def _to_yuv(self, picture: np.ndarray) -> av.VideoFrame:
-        """With OpenCV, in a quarter of the time that FFmpeg takes to round as exactly."""
-        if picture.ndim == 2:
-            picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
-        frame = av.VideoFrame(self._stream.width, self._stream.height, str(self._stream.pix_fmt))
-        channels = cv2.split(cv2.transform(picture, _yuv_matrix(self._stream.colorspace)))
+    def _to_frame(self, picture: Picture) -> av.VideoFrame:
+        """OpenCV converts in a quarter of the time that FFmpeg takes to round as exactly."""
+        size = self._stream.width, self._stream.height
+        channels: Sequence[np.ndarray]
+        if isinstance(picture, Yuv) and (size_of(picture), picture.encoding) == (size, self._encoding):
+            channels = picture.planes
+        else:
+            picture = cover(as_bgr(picture), size)
+            if picture.ndim == 2:
+                picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
+            channels = cv2.split(cv2.transform(picture, self._encoding.from_bgr))
+        frame = av.VideoFrame(*size, str(self._stream.pix_fmt))
         for plane, channel in zip(planes_of(frame), channels, strict=True):
             cv2.resize(channel, plane.shape[::-1], plane)
         return frame
@@ -111,11 +120,3 @@ class VideoWriter:
         for packet in self._stream.encode(frame):
             packet.duration = self._durations.pop(packet.pts, 0)
             self._container.mux(packet)
-
-
-@cache
-def _yuv_matrix(tag: int) -> np.ndarray:
-    """From (B, G, R, 1) to Y, U and V in the limited range of video."""
-    luma = np.array(LUMA[tag])
-    blue, red = ((np.eye(3)[channel] - luma) / (1 - luma[channel]) for channel in (0, 2))
-    return np.column_stack([np.array([219 * luma, 112 * blue, 112 * red]) / 255, (16, 128, 128)])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from core import Yuv
 from core.framing import Framing, View, fit
 
 LEFT, RIGHT = (0.15, 0.4, 0.45, 1.0), (0.55, 0.4, 0.85, 1.0)
@@ -52,7 +53,7 @@ def test_a_cut_shows_the_point_that_the_view_maps_to():
     image = np.zeros((200, 400, 3), np.uint8)
     image[118:122, 298:302] = 255
     view = View(0.3, 0.2, 0.6, 0.6).within(fit((400, 200), (320, 240)))
-    rows, columns = np.nonzero(view.cut(image, (320, 240))[..., 0] > 127)
+    rows, columns = np.nonzero(view.cut(Yuv.from_bgr(image), (320, 240)).to_bgr()[..., 0] > 127)
     assert view.to_frame((columns.mean() + 0.5) / 320, (rows.mean() + 0.5) / 240) == pytest.approx(
         (0.75, 0.6), abs=0.002
     )
@@ -63,4 +64,4 @@ def test_fitting_never_distorts_and_only_an_upright_frame_gets_bars(frame):
     view = fit(frame, (320, 180))
     assert (view.width * frame[0]) / (view.height * frame[1]) == pytest.approx(16 / 9)
     white = np.full((frame[1], frame[0], 3), 255, np.uint8)
-    assert (view.cut(white, (320, 180)).min() == 0) == (frame[0] < frame[1])
+    assert (view.cut(Yuv.from_bgr(white), (320, 180)).to_bgr().min() == 0) == (frame[0] < frame[1])

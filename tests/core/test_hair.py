@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core import Colour, Engine
+from core.yuv import Yuv, as_bgr
 from tests.scenes import place
 
 WALL, HAIR = (215, 225, 230), (20, 18, 22)
@@ -21,13 +22,14 @@ def crowned(fringe):
     return (frame + alpha * (np.array(HAIR) - frame)).astype(np.uint8), loose, alpha[..., 0]
 
 
-def test_the_wall_between_strands_is_replaced():
+@pytest.mark.parametrize("kind", [np.asarray, Yuv.from_bgr])
+def test_the_wall_between_strands_is_replaced(kind):
     frame, loose, alpha = crowned(lambda columns, rows: (columns + rows // 3) % 7 < 5)
     engine = Engine()
     engine.set_background(Colour(0, 0, 0))
     engine.light_wrap = False
-    result = engine.process(frame, 0)
-    assert result.image[loose & (alpha == 0)].mean() < 35
+    result = engine.process(kind(frame), 0)
+    assert as_bgr(result.image)[loose & (alpha == 0)].mean() < 35
     assert result.matte[loose & (alpha == 1)].mean() > 170
 
 

@@ -18,7 +18,6 @@ from core.grid import Box, Grid, grid_size
 from core.islands import Islands
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
-from core.mirror import mirrored
 from core.networks import Face
 from core.outline import Outline
 from core.room import Room
@@ -220,16 +219,6 @@ def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
     assert memory.support[40:].min() == 1
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 7), (37, 64), (180, 320)])
-@pytest.mark.parametrize("size", [(1, 1), (33, 20), (200, 113), (320, 180)])
-def test_a_mirrored_picture_is_sampled_bilinearly(shape, size):
-    picture = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
-    expected = cv2.resize(picture.astype(np.float32), size)[:, ::-1]
-    pixels = mirrored(picture, size)
-    assert np.abs(pixels[..., :3] - expected).max() < 2
-    assert (pixels[..., 3] == 255).all()
-
-
 COUNT_KERNELS = """
 import gc, numba, core, core.mirror
 from tests.scenes import Call, scene
@@ -243,9 +232,10 @@ before, call = compiled(), Call()
 call.engine.set_background(core.Blur())
 for n in range(30):
     call.engine.strokes = (core.Stroke(True, ((0.1, 0.5),)),) * (n > 20)
-    call.engine.process(scene(0.5 + n % 9 // 3 / 50)[0], n / 30).matte
+    frame = scene(0.5 + n % 9 // 3 / 50)[0]
+    call.engine.process(core.Yuv.from_bgr(frame) if n % 2 else frame, n / 30).matte
 for size in ((800, 450), (1, 1)):
-    core.mirror.mirrored(scene()[0], size)
+    core.mirror.mirrored(core.Yuv.from_bgr(frame), size)
 assert not compiled() - before, compiled() - before
 """
 

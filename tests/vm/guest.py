@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from app.devices import virtual
+from core import Yuv
 
 _CMDLINE = Path("/proc/cmdline")
 INSIDE = _CMDLINE.exists() and "greenroom_guest=1" in _CMDLINE.read_text()
@@ -78,7 +79,7 @@ def sending(picture, size=SIZE, device=None):
     stop = threading.Event()
 
     def feed(output):
-        frame = picture(output.size)
+        frame = Yuv.from_bgr(picture(output.size))
         while not stop.wait(0.05):
             output.send(frame)
 

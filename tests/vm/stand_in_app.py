@@ -17,16 +17,16 @@ class Engine:
         pass
 
     def process(self, frame, seconds):
-        return SimpleNamespace(image=np.full_like(frame, GREY), box=None)
+        return SimpleNamespace(image=frame.from_bgr(np.full((*frame.shape, 3), GREY, np.uint8)), box=None)
 
 
 def main():
     core = sys.modules["core"] = module_from_spec(find_spec("core"))  # the package, without running its __init__
-    from core import background, brushes
+    from core import background, brushes, yuv
 
-    for module in (background, brushes):
+    for module in (background, brushes, yuv):
         vars(core).update({name: value for name, value in vars(module).items() if not name.startswith("_")})
-    core.Engine, core.Result = Engine, SimpleNamespace
+    core.Engine, core.Result = Engine, list  # the latter only appears in annotations
     sys.modules["app.compiling"] = SimpleNamespace(get_ready=lambda progress: None)
 
     from app import cli

@@ -11,6 +11,7 @@ import pytest
 from app.devices import cameras, setup
 from app.devices.interfaces import DeviceError, NotSetUpError
 from app.devices.virtual import open_virtual_camera
+from core import Yuv
 from tests.vm import guest
 from tests.vm.guest import LOOPBACK, SIZE, Watcher, eventually, sending, sending_grey
 
@@ -61,7 +62,7 @@ def test_a_watcher_locks_the_size_until_it_leaves(stack):
         assert output.size == SIZE
         watcher.wait_for_grey(200)
         with pytest.raises(ValueError, match="does not fit"):
-            output.send(guest.grey(0, (640, 480)))
+            output.send(Yuv.from_bgr(guest.grey(0, (640, 480))))
     stack.close()
     with sending_grey(200, (640, 480)) as output:
         assert output.size == (640, 480)
@@ -182,7 +183,7 @@ def test_the_device_outlives_a_crash():
 
 
 def test_sending_allocates_nothing_large():
-    frame = guest.grey(9, (1280, 720))
+    frame = Yuv.from_bgr(guest.grey(9, (1280, 720)))
     with closing(open_virtual_camera(None, (1280, 720))) as output:
         tracemalloc.start()
         for _ in range(3):

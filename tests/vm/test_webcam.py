@@ -113,4 +113,4 @@ def test_an_mjpg_camera_is_decoded_and_torn_frames_are_skipped():
     guest.load_loopback("video_nr=10", "exclusive_caps=1", "card_label=Phone")
     frames = (cv2.imencode(".jpg", guest.grey(90))[1].tobytes(), b"torn")
     with guest.foreign_producer(fourcc=b"MJPG", frames=frames), closing(open_camera("Phone", SIZE)) as source:
-        assert all(abs(source.read().mean() - 90) < 2 for _ in range(6))
+        assert all(abs(source.read().to_bgr().mean() - 90) < 2 for _ in range(6))

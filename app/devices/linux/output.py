@@ -3,17 +3,14 @@
 import errno
 import os
 
-import cv2
 import numpy as np
 
 from app.devices.interfaces import FRAME_RATE, DeviceError, Size
 from app.devices.linux import choice, nodes, v4l2
+from core.yuv import Yuv, size_of
 
 _I420 = b"YU12"  # Chrome's first choice, and the fewest bytes
-_CONVERSIONS = {
-    _I420: cv2.COLOR_BGR2YUV_I420,
-    b"YUYV": cv2.COLOR_BGR2YUV_YUYV,  # a watcher that stays on after OBS has stopped holds the device to this
-}
+_YUYV = b"YUYV"  # a watcher that stays on after OBS has stopped holds the device to this
 _TAKEN = (errno.EBUSY, errno.EINVAL, errno.EAGAIN)  # from the driver's versions, and from our own lock
 
 
@@ -36,23 +33,22 @@ class LoopbackOutput:
         nodes.mark_as_ours(self._fd)
         self.size, fourcc = v4l2.start_output(self._fd, size, _I420, FRAME_RATE)
         width, height = self.size
-        if fourcc not in _CONVERSIONS or width % 2 or height % 2:
+        if fourcc not in (_I420, _YUYV) or width % 2 or height % 2:
             self.close()
             raise DeviceError(
                 f'The virtual camera "{self.name}" is held in an unusual format by {nodes.users(node.path)}.',
                 "Switch the camera off in that program for a moment.",
             )
-        self._conversion = _CONVERSIONS[fourcc]
-        self._packed = cv2.cvtColor(np.zeros((height, width, 3), np.uint8), self._conversion)
-        os.write(self._fd, self._packed.data)  # other programs list the device only from its first frame
+        self._yuyv = np.empty((height // 2, 2, 2 * width), np.uint8) if fourcc == _YUYV else None
+        black = Yuv.from_bgr(np.zeros((height, width, 3), np.uint8))
+        os.write(self._fd, self._packed(black).data)  # other programs list the device only from its first frame
         v4l2.subscribe_to_watchers(self._fd)
 
-    def send(self, frame: np.ndarray) -> None:
-        if frame.shape != (self.size[1], self.size[0], 3):
-            raise ValueError(f"a frame of shape {frame.shape} does not fit an output of size {self.size}")
-        cv2.cvtColor(frame, self._conversion, self._packed)
+    def send(self, frame: Yuv) -> None:
+        if size_of(frame) != self.size:
+            raise ValueError(f"a frame of size {size_of(frame)} does not fit an output of size {self.size}")
         try:
-            os.write(self._fd, self._packed.data)
+            os.write(self._fd, self._packed(frame).data)
         except OSError as error:
             raise self._failure(error) from error
 
@@ -65,6 +61,13 @@ class LoopbackOutput:
         fd, self._fd = self._fd, -1
         if fd >= 0:
             os.close(fd)
+
+    def _packed(self, frame: Yuv) -> np.ndarray:
+        if (pairs := self._yuyv) is None:  # of rows, which share their U and V
+            return frame.i420
+        y, u, v = frame.planes
+        pairs[..., ::2], pairs[..., 1::4], pairs[..., 3::4] = y.reshape(len(pairs), 2, -1), u[:, None], v[:, None]
+        return pairs
 
     def _failure(self, error: OSError) -> DeviceError:
         return DeviceError(f'The virtual camera "{self.name}" failed: {error.strerror}.', "Run greenroom doctor.")

@@ -19,6 +19,7 @@ class Bench:
         self.refusing = set()  # backends that do not open
         self.silent = set()  # backends that open, but give no frame
         self.mishaps = []  # what the next reads do instead of giving a frame
+        self.jpegs = False  # whether MJPG is granted
         self.captures = []
 
     def enumerate(self, backend):
@@ -40,6 +41,9 @@ class Capture:
     def set(self, setting, value):
         self.asked[setting] = value
         return True
+
+    def get(self, setting):
+        return self.asked.get(setting, 0) if self.bench.jpegs else 0
 
     def read(self):
         if self.bench.mishaps:

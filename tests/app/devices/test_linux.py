@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
+import numpy as np
 import pytest
 
 if sys.platform != "linux":
@@ -19,6 +20,8 @@ from app.devices.linux import guide, nodes
 from app.devices.linux.nodes import Hardware, Loopback
 from app.devices.virtual import open_virtual_camera
 from app.errors import UserError
+from core.yuv import as_bgr
+from tests.clips import corners, differ
 
 
 def script(path, body):
@@ -79,6 +82,24 @@ def test_mjpg_is_asked_for_before_the_size(machine):
     machine.nodes = [webcam(0, "C920", "usb1")]
     cameras.open_camera(None, (1280, 720))
     assert next(iter(machine.bench.captures[0].asked.items())) == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+
+
+def without_huffman_tables(jpeg):
+    """As webcams send it."""
+    return jpeg[: jpeg.index(b"\xff\xc4")] + jpeg[jpeg.index(b"\xff\xda") :]
+
+
+@pytest.mark.parametrize("sampling", ["420", "422", "444"])
+def test_a_webcam_s_jpegs_are_decoded_and_broken_ones_skipped(machine, sampling):
+    options = (cv2.IMWRITE_JPEG_SAMPLING_FACTOR, getattr(cv2, f"IMWRITE_JPEG_SAMPLING_FACTOR_{sampling}"))
+    jpeg = cv2.imencode(".jpg", corners(320, 240), options)[1].tobytes()
+    sent = [b"torn", jpeg, b"", jpeg[:100], bytes(500), without_huffman_tables(jpeg) + bytes(300)]
+    (node := machine.folder / "video0").touch()
+    machine.nodes, machine.bench.jpegs = [Hardware(node, "C920", "usb1")], True
+    machine.bench.mishaps = [lambda data=data: (True, np.frombuffer(data, np.uint8)[None]) for data in sent]
+    source = cameras.open_camera(None, (320, 240))
+    assert machine.bench.captures[0].asked[cv2.CAP_PROP_CONVERT_RGB] == 0
+    assert all(differ(as_bgr(source.read()), corners(320, 240)) < 2 for _ in range(2))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from app.devices import setup
 from app.devices.cameras import list_cameras
 from app.devices.interfaces import DeviceError, NotSetUpError
 from app.devices.virtual import open_virtual_camera
+from core import Yuv
 
 
 @pytest.fixture
@@ -42,16 +43,16 @@ def install(monkeypatch):
 
 
 @pytest.mark.parametrize("system", ["Windows", "Darwin"])
-def test_frames_arrive_as_bgr_also_after_reopening(pretend, install, system):
+def test_frames_arrive_as_i420_also_after_reopening(pretend, install, system):
     pretend(system)
     opened = install()
-    frame = np.random.default_rng(0).integers(0, 256, (400, 700, 3), np.uint8)[:360, :640]  # a view, as from a crop
+    frame = Yuv(*(np.full((360 // n, 640 // n), level, np.uint8) for n, level in ((1, 50), (2, 100), (2, 150))))
     for _ in range(2):
         output = open_virtual_camera(None, (640, 360))
         output.send(frame)
         (driver,) = opened
-        assert driver.format == (640, 360, 30, pyvirtualcam.PixelFormat.BGR.value)
-        assert np.array_equal(driver.frames, [frame.ravel()])
+        assert driver.format == (640, 360, 30, pyvirtualcam.PixelFormat.I420.value)
+        assert np.array_equal(driver.frames, [np.repeat([50, 50, 50, 50, 100, 150], 320 * 180)])
         assert output.watched()
         output.close()
         output.close()

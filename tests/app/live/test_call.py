@@ -1,7 +1,6 @@
 """The call goes on, whatever the devices do."""
 
 import threading
-from contextlib import closing
 
 import av
 import cv2
@@ -16,9 +15,9 @@ from app.live.broadcast import Audience
 from app.live.capture import Camera, Capture
 from app.live.state import Phase
 from tests.footage import carphone_frames, carphone_path
-from tests.rig import shows_mark, sides, until
+from tests.rig import as_received, received_colour, shows_mark, sides, until
 
-BLUE = (200, 0, 0)
+BLUE = received_colour((200, 0, 0))
 
 
 def background_alone(picture):
@@ -32,7 +31,7 @@ def composite(picture):
 def test_others_get_the_unmirrored_frame_while_the_effect_is_off(rig, call):
     until(lambda: composite(rig.next_sent()))
     call.set_effect(False)
-    assert np.array_equal(rig.next_sent(), rig.frame)
+    assert np.array_equal(rig.next_sent(), as_received(rig.frame))
     call.set_effect(True)
     assert not shows_mark(sides(rig.next_sent()))
 
@@ -41,7 +40,7 @@ def test_away_is_the_background_alone_and_under_blur_the_card(rig, call):
     call.set_away(True)
     assert background_alone(rig.next_sent())
     call.choose_background("blur").result()
-    assert np.array_equal(rig.next_sent(), card((640, 360)))
+    assert np.array_equal(rig.next_sent(), as_received(card((640, 360))))
 
 
 def test_the_output_is_fed_while_the_engine_is_still_compiling(rig, session, monkeypatch):
@@ -82,7 +81,7 @@ def test_unplugging_does_not_switch_another_camera_on(rig, call):
 @pytest.mark.parametrize("size", [(320, 240), (1280, 720), (203, 361)])
 def test_the_output_keeps_its_size_when_the_webcam_changes_its_own(rig, call, size):
     rig.frame = core.cover(rig.frame, size)
-    until(lambda: call.state.source.size == size)
+    until(lambda: call.state.source.size == tuple(side + side % 2 for side in size))
     assert rig.next_sent().shape == (360, 640, 3)
 
 
@@ -139,7 +138,7 @@ def test_the_call_is_left_with_the_card(rig, call):
     call.set_effect(False)
     rig.next_sent()
     call.close()
-    assert np.array_equal(rig.sent[-1], card((640, 360)))
+    assert np.array_equal(rig.sent[-1], as_received(card((640, 360))))
     assert not rig.open_outputs
     until(lambda: not rig.open_cameras)
 
@@ -161,7 +160,7 @@ def test_a_slow_reader_gets_the_newest_frame(rig):
     until(lambda: feed.status.phase is Phase.LIVE)
     rig.frame = np.zeros((8, 8, 3), np.uint8)
     until(lambda: feed.status.size == (8, 8))
-    assert feed.take(1).shape == (8, 8, 3)
+    assert feed.take(1).shape == (8, 8)
     feed.stop(wait=10)
 
 
@@ -179,18 +178,29 @@ def test_a_file_plays_in_a_loop_at_its_own_rate(monkeypatch):
     source, frames = file_source.FileSource(carphone_path()), carphone_frames()
     played = [source.read() for _ in range(2 * len(frames))]
     source.close()
-    assert all(np.array_equal(*pair) for pair in zip(played, frames * 2, strict=True))
+    assert all(
+        cv2.absdiff(picture.to_bgr(), frame).mean() < 2 for picture, frame in zip(played, frames * 2, strict=True)
+    )
     assert clock.now == pytest.approx(len(played) / 29.97, rel=0.001)
 
 
-def test_a_webcam_s_mjpeg_recording_plays_with_its_colours(tmp_path):
-    frames = carphone_frames()[:3]
-    with av.open(str(tmp_path / "webcam.avi"), "w") as container:
-        stream = container.add_stream("mjpeg", rate=100, width=176, height=144, pix_fmt="yuvj422p")
-        for frame in [*(av.VideoFrame.from_ndarray(frame, "bgr24") for frame in frames), None]:
-            container.mux(stream.encode(frame))
-    with closing(file_source.FileSource(tmp_path / "webcam.avi")) as source:
-        assert all(cv2.absdiff(source.read(), frame).mean() < 5 for frame in frames * 2)
+@pytest.mark.parametrize("effect", [False, True])
+@pytest.mark.parametrize(
+    ("codec", "layout", "weights"),
+    [("mjpeg", "yuvj422p", 5), ("mjpeg", "yuvj420p", 5), ("mjpeg", "yuvj444p", 5), ("libx264", "yuv420p", 1)],
+)
+def test_a_recording_reaches_the_call_with_its_colours(rig, call, tmp_path, codec, layout, weights, effect):
+    with av.open(str(tmp_path / "webcam.mkv"), "w") as container:
+        stream = container.add_stream(codec, 30, {"qmax": "2"}, width=640, height=360, pix_fmt=layout)
+        stream.codec_context.colorspace = weights
+        frame = av.VideoFrame.from_ndarray(rig.frame, "bgr24").reformat(format=layout, dst_colorspace=weights)
+        container.mux([*stream.encode(frame), *stream.encode()])
+    call.use_file(tmp_path / "webcam.mkv")
+    call.set_effect(effect)
+    until(lambda: call.state.source.name == "webcam.mkv" and (not effect or composite(rig.next_sent())))
+    sent = rig.next_sent()
+    for part in (np.s_[100:140, 305:345], np.s_[310:350, 250:290]):  # her face, and her orange suit
+        assert sent[part].mean((0, 1)) == pytest.approx(rig.frame[part].mean((0, 1)), abs=3)
 
 
 def test_a_still_picture_serves_as_the_camera(rig, call, tmp_path):
@@ -204,4 +214,4 @@ def test_a_background_that_has_gone_gives_the_card_and_a_notice(rig, session, tm
     session.start().exception()
     until(lambda: session.state.source.phase is Phase.LIVE and session.state.prepared == 1)
     assert "gone.jpg" in session.state.notice
-    assert np.array_equal(sides(rig.next_sent()), sides(card((640, 360))))
+    assert np.array_equal(sides(rig.next_sent()), sides(as_received(card((640, 360)))))

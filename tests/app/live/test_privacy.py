@@ -17,10 +17,11 @@ from app.live.loop import Loop
 from app.live.remote import obey
 from app.live.session import Session
 from app.live.state import Phase, Tool
-from tests.rig import marked_room, shows_mark, sides
+from core import Yuv
+from tests.rig import as_received, marked_room, shows_mark, sides
 
 PERSON = (0, 140, 255)
-SIZES = ((96, 54), (64, 48), (129, 71), (55, 97))
+SIZES = ((96, 54), (64, 48), (130, 70), (54, 98))
 MOST_RED = 100  # no background here has more, and all that the camera sees has, however blurred
 
 
@@ -37,6 +38,7 @@ class KeyingEngine:
 
     def process(self, frame, seconds):
         self._fail_if_told()
+        frame = as_received(frame)
         match self._background:
             case core.Blur():
                 image = cv2.blur(frame, (33, 33))
@@ -44,9 +46,10 @@ class KeyingEngine:
                 image = np.full_like(frame, (blue, green, red))
             case picture:
                 image = picture.copy()
-        self._matte = cv2.inRange(frame, PERSON, PERSON)
+        self._matte = cv2.inRange(frame, np.subtract(PERSON, 3), np.add(PERSON, 3))
         box = (0.4, 0.4, 0.6, 1.0) if self._matte.any() else None
-        return SimpleNamespace(image=cv2.copyTo(frame, self._matte, image), matte=self._matte, box=box)
+        image = Yuv.from_bgr(cv2.copyTo(frame, self._matte, image))
+        return SimpleNamespace(image=image, matte=self._matte, box=box)
 
     def inspect(self):
         return marked_room(self._matte.shape[::-1])  # so that it is noticed, should it ever reach the output
@@ -96,7 +99,7 @@ class Run:
         if self.person_there:
             frame[self.size[1] // 3 :, self.size[0] // 3 : -self.size[0] // 3] = PERSON
         self.now += self.random.choice((0.03, 0.03, 3.0))
-        self.loop.step(frame if self.camera_works else None, self.now)
+        self.loop.step(Yuv.from_bgr(frame) if self.camera_works else None, self.now)
         if self.session.state.output.phase is Phase.LIVE:
             assert self.rig.sent, "the call got no frame"
             assert self.rig.sent[-1].shape == (*self.rig.open_outputs[0].size[::-1], 3)
@@ -181,7 +184,7 @@ def passes_the_frame_on_failure(frame, state, compositor, size, now, clear=guard
 
 def blurs_the_person_when_away(frame, state, compositor, size, now, clear=guard.clear):
     if frame is not None and state.away and state.settings.background == "blur":
-        return guard.Shot(cv2.blur(frame, (33, 33)))
+        return guard.Shot(Yuv.from_bgr(cv2.blur(as_received(frame), (33, 33))))
     return clear(frame, state, compositor, size, now)
 
 
@@ -212,11 +215,11 @@ def test_a_person_who_has_gone_leaves_no_hole_in_the_background(rig, session, wh
     for index in range(30):
         if index == 20 and "strokes" in when:
             session.paint([(0.1, 0.5)], 0.02)
-        loop.step(rig.frame, index / 30)
+        loop.step(Yuv.from_bgr(rig.frame), index / 30)
     strokes = session.state.strokes
     rig.sent.clear()
     for index in range(20):
-        loop.step(marked_room((640, 360)), (60 if "pause" in when else 1) + index / 30)
+        loop.step(Yuv.from_bgr(marked_room((640, 360))), (60 if "pause" in when else 1) + index / 30)
     loop.close()
     assert len(rig.sent) > 20
     assert not any(map(shows_mark, rig.sent))

@@ -10,6 +10,7 @@ from app.errors import UserError
 from app.media.pictures import write_picture
 from app.media.transform import transform_file
 from app.media.writer import VIDEO_FORMATS
+from core import Yuv
 from tests.clips import beep_time, corners, differ, greys, read_clip, write_clip
 from tests.footage import carphone_path
 
@@ -26,12 +27,11 @@ def contents(folder):
 
 @pytest.mark.parametrize("ending", VIDEO_FORMATS)
 def test_every_frame_keeps_its_time(tmp_path, ending):
-    seen, reused = [], np.empty((48, 64, 3), np.uint8)
+    seen = []
 
     def note(frame, seconds):
         seen.append(seconds)
-        reused[:] = frame
-        return [reused]
+        return [frame]
 
     transform_file(write_clip(tmp_path / "in.mp4", greys(8), UNEVEN), [out := tmp_path / f"out{ending.upper()}"], note)
     frames, times = read_clip(out)
@@ -48,6 +48,21 @@ def test_any_size_comes_out_exact_and_in_true_colour(tmp_path, ending, size):
     )
     assert differ(read_clip(targets[0])[0][1], corners(*size)) < 3
     assert differ(read_clip(targets[1])[0][1], corners(*size)[..., [0, 0, 0]]) < 3
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p", "yuv444p"])
+@pytest.mark.parametrize(("weights", "levels"), [(1, 1), (1, 2), (2, 0), (6, 2), (9, 1)])
+def test_yuv_that_passes_straight_through_keeps_its_colours(tmp_path, pixels, weights, levels):
+    def tag(stream):
+        stream.colorspace, stream.color_range = weights, levels
+
+    def in_range(frame, seconds):
+        assert isinstance(frame, Yuv) == (pixels != "yuv444p" and weights != 9)
+        return [frame.for_video() if isinstance(frame, Yuv) else frame]
+
+    source = write_clip(tmp_path / "in.mp4", [corners(200, 120)], pixels=pixels, prepare=tag)
+    transform_file(source, [out := tmp_path / "out.mp4"], in_range, yuv=True)
+    assert differ(read_clip(out)[0][0], corners(200, 120)) < 2.5
 
 
 def test_a_phone_video_comes_out_upright_with_no_tag(tmp_path):

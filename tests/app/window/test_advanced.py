@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 import core
 from app.live.state import Tool
 from tests.app.window.looking import click, on_screen, pick, press
-from tests.rig import shows_mark, sides
+from tests.rig import received_colour, shows_mark, sides
 
 
 @pytest.fixture
@@ -45,13 +45,13 @@ def test_a_tool_changes_the_preview_under_a_label_and_never_the_output(rig, wind
     window.session.choose_background("#0000c8").result()
 
     def preview_is_blue():
-        return (sides(on_screen(window.preview)) == (200, 0, 0)).all(axis=2).mean() > 0.5
+        return (sides(on_screen(window.preview)) == received_colour((200, 0, 0))).all(axis=2).mean() > 0.5
 
     wait(preview_is_blue)
     click(advanced.inspect if tool is Tool.INSPECT else advanced.brushes[tool])
     wait(lambda: not preview_is_blue() and window.header.hint.isVisible())
     assert "Preview only" in window.header.hint.text.text()
-    assert (sides(rig.next_sent()) == (200, 0, 0)).all()
+    assert (sides(rig.next_sent()) == received_colour((200, 0, 0))).all()
     if tool is Tool.KEEP:
         assert np.ptp(sides(on_screen(window.preview))[50, :, 1]) > 50  # the room's lines can be made out
     press(window, Qt.Key.Key_Escape, control=False)

@@ -38,7 +38,7 @@ def test_without_a_camera_the_window_says_so_and_the_sample_runs_through_the_eng
     click(window.panel.gallery.colour)
     click(placard.sample)
     wait(lambda: not placard.isVisible() and "sample" in window.bar.status.text())
-    wait(lambda: 0.2 < (on_screen(window.preview) == (0x50, 0x5D, 0x2F)).all(axis=2).mean() < 0.95)
+    wait(lambda: 0.2 < (np.abs(on_screen(window.preview) - np.array((0x50, 0x5D, 0x2F))) < 3).all(axis=2).mean() < 0.95)
 
 
 def test_the_first_launch_shows_its_progress_and_takes_commands_meanwhile(launch, wait, monkeypatch):

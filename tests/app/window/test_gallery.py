@@ -9,7 +9,7 @@ import core
 from app.media.pictures import read_picture
 from resources import BACKGROUNDS
 from tests.app.window.looking import click, on_screen, press
-from tests.rig import sides
+from tests.rig import received_colour, sides
 
 TEAL = (160, 140, 10)  # BGR
 
@@ -21,7 +21,7 @@ def picture(tmp_path):
 
 
 def behind_is(rig, colour):
-    return (sides(rig.next_sent()) == colour).all()
+    return (sides(rig.next_sent()) == received_colour(colour)).all()
 
 
 def drop(window, url):
