@@ -17,8 +17,9 @@ def shrunk(frame: Picture, size: Size) -> np.ndarray:
     colours = np.empty((3, size[1], size[0]), np.uint8)
     if isinstance(frame, Yuv):
         planes = np.empty_like(colours)
-        for index, plane in enumerate(frame.planes):
-            _shrink(plane, planes[index : index + 1])
+        _shrink(frame.planes[0], planes[:1])
+        for index in (1, 2):  # with so few pixels in a cell, whole ones would often lie off its middle
+            _reduce(frame.planes[index], planes[index])
         _to_bgr(planes.reshape(3, -1), frame.encoding.to_bgr, colours.reshape(3, -1))
     else:
         _shrink(frame, colours)
