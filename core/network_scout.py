@@ -8,6 +8,7 @@ from core import crops
 from core.admission import Admission
 from core.config import Config
 from core.grid import Box, Grid
+from core.hats import spare_hats
 from core.memory import Memory
 from core.networks import BRISK, FINE, QUICK, Variant
 from core.people import People
@@ -61,7 +62,7 @@ class NetworkScout:
         if box := self._people.box:
             self._find_faces(grid, memory, box)
             for turn, look in enumerate(_FIRST_LOOKS):
-                self._poll(look, grid, memory, box, mirrored=turn % 2 == 0)
+                self._poll(look, grid, memory, room, box, mirrored=turn % 2 == 0, settled=False)
         self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
 
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:
@@ -129,13 +130,15 @@ class NetworkScout:
         job, mirrored = _ROTA[self._turn % len(_ROTA)], self._turn % 2 == 1
         self._turn += 1
         if isinstance(job, _Look):
-            self._poll(job._replace(variant=fine) if job.variant is FINE else job, grid, memory, box, mirrored)
+            self._poll(job._replace(variant=fine) if job.variant is FINE else job, grid, memory, room, box, mirrored)
         elif job == "survey":
             self._survey(grid, memory, room, most=1)
         else:
             self._find_faces(grid, memory, box)
 
-    def _poll(self, look: _Look, grid: Grid, memory: Memory, box: Box, mirrored: bool) -> None:
+    def _poll(
+        self, look: _Look, grid: Grid, memory: Memory, room: Room, box: Box, mirrored: bool, settled: bool = True
+    ) -> None:
         config, faces = self._config, sorted(self._people.faces)
         crown = min((round(face.y - config.head_room * face.size) for face in faces), default=box.top)
         box = box._replace(top=max(min(box.top, crown), 0))
@@ -143,7 +146,10 @@ class NetworkScout:
             crop = crops.tight(box, grid.whole, config)
         else:  # of each person in turn
             crop = crops.portrait(box, grid.whole, faces[self._turn % len(faces)].x if faces else box.centre[0], config)
-        log_odds = self._voters.vote(look.variant, grid, memory, crop, mirrored, look.padded)
+        log_odds = self._voters.ask(look.variant, grid, crop, mirrored, look.padded)
+        if settled:  # before the first cut, what is shown is one network's guess
+            spare_hats(log_odds, crop, faces, memory, room, config.hat_vote)
+        self._voters.count(look.variant, log_odds, memory, crop)
         if look.crop == "portrait" and len(faces) == 1:
             self._vote_beyond(memory, log_odds, crop, box.grown(_TIP, grid.whole))
 

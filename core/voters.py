@@ -19,14 +19,17 @@ class Voters:
         self._weights = {FINE: 1.0, BRISK: 1.0, QUICK: config.quick_vote, SURVEY: config.survey_vote}
         self.credit = 0.0  # each run takes its cost from this
 
-    def vote(
-        self, variant: Variant, grid: Grid, memory: Memory, box: Box, mirrored: bool = False, padded: bool = False
-    ) -> np.ndarray:
+    def vote(self, variant: Variant, grid: Grid, memory: Memory, box: Box, mirrored: bool = False) -> np.ndarray:
         """Add a network's log-odds for the cells of the box to the memory, and return them."""
-        self.credit -= COSTS[variant]
-        log_odds = self._networks[variant].log_odds(grid, box, mirrored, padded)
-        memory.vote(box, log_odds, self._weights[variant])
+        self.count(variant, log_odds := self.ask(variant, grid, box, mirrored), memory, box)
         return log_odds
+
+    def ask(self, variant: Variant, grid: Grid, box: Box, mirrored: bool, padded: bool = False) -> np.ndarray:
+        self.credit -= COSTS[variant]
+        return self._networks[variant].log_odds(grid, box, mirrored, padded)
+
+    def count(self, variant: Variant, log_odds: np.ndarray, memory: Memory, box: Box) -> None:
+        memory.vote(box, log_odds, self._weights[variant])
 
     def faces_at(self, grid: Grid, box: Box, side: float) -> list[Face]:
         """The faces in a square at the top of a box."""
