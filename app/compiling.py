@@ -3,6 +3,7 @@
 Two cores share the work, and the app stays small: numba never gives back the memory that compiling takes.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -46,6 +47,8 @@ def get_ready(progress: Callable[[float], None]) -> None:
 
 def serve() -> None:
     """What a helper does: for each line that it reads, it takes the step of that number and prints a line."""
+    gc.freeze()
+    gc.set_threshold(100_000, 50, 100)  # at the usual pace, collecting takes a tenth of the time
     for line in sys.stdin:
         STEPS[int(line)]()
         print(flush=True)

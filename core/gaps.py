@@ -14,7 +14,7 @@ from core.grid import Grid
 from core.memory import Memory
 from core.mixing import Colour, apart, apart_in_any_light, cell_colour
 from core.room import KNOWN, Room
-from core.touch_up import TouchUp, lay, mix, trust_in
+from core.touch_up import Arrays, TouchUp, laid, lay, mix, trust_in
 
 f32 = np.float32
 _SHOULDERS, _CHEST, _ARM = 1.0, 0.6, 2.0  # face sizes: below a face, to each side of a tie, and across an arm
@@ -34,7 +34,7 @@ def open_gaps(
 ) -> None:
     """`shares` is the softened outline, and `kept` marks what Keep strokes claim."""
     maps = (shares, kept, memory.votes, memory.weights, room.colours, room.support)
-    _open(heads, grid.colours, grid.boost, *maps, *touch_up)
+    _open(heads, grid.colours, grid.boost, *maps, tuple(touch_up))
 
 
 @inline
@@ -80,6 +80,61 @@ def _clarity(rim: Colour, room: Colour) -> float:
     return math.sqrt(apart_in_any_light(room, rim, f32(_DARKEST), f32(_BRIGHTEST)))
 
 
+@inline
+def _mark_doubted(
+    shares: np.ndarray, votes: np.ndarray, weights: np.ndarray, heads: np.ndarray, doubted: np.ndarray
+) -> None:
+    """In one row: the cells between two that are shown, which the networks doubt, and which are on no chest."""
+    here, after = shares[_WIDEST:], shares[2 * _WIDEST :]
+    sums, heard, marks = votes[_WIDEST:], weights[_WIDEST:], doubted[_WIDEST:]
+    for i in range(len(after)):
+        between = (min(shares[i], after[i]) >= _INSIDE) & (here[i] > 0)
+        marks[i] = between & (heard[i] > f32(_LEAST_WEIGHT)) & (sums[i] < f32(_BELIEF[0]) * heard[i])
+    for head in range(len(heads)):
+        middle, half = heads[head, 0], _CHEST * heads[head, 2]
+        for i in range(max(int(middle - half), 0), min(int(middle + half) + 1, len(doubted))):
+            doubted[i] = 0
+
+
+@inline
+def _follow(
+    rows: range,
+    column: int,
+    room: Colour,
+    trust: f32,
+    boost: float,
+    colours: np.ndarray,
+    shares: np.ndarray,
+    kept: np.ndarray,
+    fit: np.ndarray,
+    touch_up: Arrays,
+) -> None:
+    """Open a valley that starts in the first of the rows, for as long as it can be trusted."""
+    x, left, right, folds = column, -1, -1, _MOST_FOLDS
+    one = other = room
+    for y in rows:
+        x = _lowest(colours, y, x, room)
+        first, last = _rim(colours, y, x, -1), _rim(colours, y, x, 1)
+        if min(first, last) >= 0 and min(shares[y, first], shares[y, last]) >= _INSIDE:
+            left, right, folds = first, last, 0
+            one, other = cell_colour(colours, y, left), cell_colour(colours, y, right)
+        else:
+            folds += 1
+        if folds > _MOST_FOLDS or not left < x < right or kept[y, x] or (y == rows.start and x != column):
+            return
+        floor = cell_colour(colours, y, x)
+        contrast = math.sqrt(min(apart(one, room), apart(other, room))) + 1
+        unlike, depth = math.sqrt(apart(one, other)) / contrast, math.sqrt(apart(floor, room)) / contrast
+        clarity = min(_clarity(one, room), _clarity(other, room)) * boost
+        own = trust_in(clarity, _CLARITY) * trust_in(unlike, _UNLIKE)
+        trust = min(trust, own * trust_in(depth, _SURE_FLOOR if y == rows.start or folds else _FLOOR))
+        if trust == 0:
+            return
+        for u in range(left, right + 1):
+            mix(one if u < x else other, floor if depth < _PURE else room, fit)
+            lay(fit, trust, y, u, touch_up)
+
+
 @kernel
 def _open(
     heads: np.ndarray,
@@ -91,31 +146,19 @@ def _open(
     weights: np.ndarray,
     remembered: np.ndarray,
     support: np.ndarray,
-    softened: np.ndarray,
-    slots: np.ndarray,
-    fits: np.ndarray,
-    trusts: np.ndarray,
-    used: np.ndarray,
+    touch_up: Arrays,
 ) -> None:
     (height, width), fit = shares.shape, np.empty(FIT_SIZE, f32)
     top, reach, doubted = height, 0, np.empty(width, np.uint8)
     for head in range(len(heads)):
         top, reach = min(top, int(heads[head, 1] + _SHOULDERS * heads[head, 2])), max(reach, int(_ARM * heads[head, 2]))
     for row in range(top + top % 2, height, 2):
-        before, here, after = shares[row], shares[row, _WIDEST:], shares[row, 2 * _WIDEST :]
-        sums, heard, marks = votes[row, _WIDEST:], weights[row, _WIDEST:], doubted[_WIDEST:]
-        for i in range(len(after)):
-            between = (min(before[i], after[i]) >= _INSIDE) & (here[i] > 0)
-            marks[i] = between & (heard[i] > f32(_LEAST_WEIGHT)) & (sums[i] < f32(_BELIEF[0]) * heard[i])
-        for head in range(len(heads)):
-            middle, half = heads[head, 0], _CHEST * heads[head, 2]
-            for i in range(max(int(middle - half), 0), min(int(middle + half) + 1, width)):
-                doubted[i] = 0
+        _mark_doubted(shares[row], votes[row], weights[row], heads, doubted)
         for column in range(_WIDEST, width - _WIDEST):
             if not doubted[column]:
                 continue
             doubt = trust_in(votes[row, column] / weights[row, column], _BELIEF)
-            if 0 < softened[row, column] < 255 and trusts[slots[row, column]] >= doubt:
+            if laid(row, column, touch_up) >= doubt:
                 continue
             known = support[row, column] > KNOWN
             source = column if known else _beside(shares, row, column, reach)  # walls and furniture run level
@@ -123,26 +166,5 @@ def _open(
                 continue
             room = cell_colour(remembered, row, column) if known else cell_colour(colours, row, source)
             for step in range(-1, 2, 2):
-                x, left, right, trust, folds = column, -1, -1, doubt, _MOST_FOLDS
-                one = other = room
-                for y in range(row, top - 1 if step < 0 else height, step):
-                    x = _lowest(colours, y, x, room)
-                    first, last = _rim(colours, y, x, -1), _rim(colours, y, x, 1)
-                    if min(first, last) >= 0 and min(shares[y, first], shares[y, last]) >= _INSIDE:
-                        left, right, folds = first, last, 0
-                        one, other = cell_colour(colours, y, left), cell_colour(colours, y, right)
-                    else:
-                        folds += 1
-                    if folds > _MOST_FOLDS or not left < x < right or kept[y, x] or (y == row and x != column):
-                        break
-                    floor = cell_colour(colours, y, x)
-                    contrast = math.sqrt(min(apart(one, room), apart(other, room))) + 1
-                    unlike, depth = math.sqrt(apart(one, other)) / contrast, math.sqrt(apart(floor, room)) / contrast
-                    clarity = min(_clarity(one, room), _clarity(other, room)) * boost
-                    own = trust_in(clarity, _CLARITY) * trust_in(unlike, _UNLIKE)
-                    trust = min(trust, own * trust_in(depth, _SURE_FLOOR if y == row or folds else _FLOOR))
-                    if trust == 0:
-                        break
-                    for u in range(left, right + 1):
-                        mix(one if u < x else other, floor if depth < _PURE else room, fit)
-                        lay(fit, trust, y, u, softened, slots, fits, trusts, used)
+                rows = range(row, top - 1 if step < 0 else height, step)
+                _follow(rows, column, room, doubt, boost, colours, shares, kept, fit, touch_up)

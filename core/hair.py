@@ -15,7 +15,7 @@ from core.grid import Grid
 from core.mixing import apart, cell_colour, colour, dot, minus
 from core.outline import BEHIND, Outline
 from core.perceptron import BATCH
-from core.touch_up import SOLID, TouchUp, lay, mix, trust_in
+from core.touch_up import SOLID, Arrays, TouchUp, lay, mix, trust_in
 from core.yuv import Yuv
 
 f32 = np.float32
@@ -36,7 +36,7 @@ def loosen_hair(touch_up: TouchUp, outline: Outline, heads: np.ndarray, grid: Gr
         pixels, gain = frame.planes[0][..., None], frame.encoding.to_bgr[1, 0]
     else:
         pixels, gain = frame, f32(1)
-    _loosen(heads, plain(pixels), gain, grid.colours, outline.softened, outline.band, outline.sides, *touch_up)
+    _loosen(heads, plain(pixels), gain, grid.colours, outline.softened, outline.band, outline.sides, tuple(touch_up))
 
 
 @inline
@@ -60,11 +60,7 @@ def _loosen(
     shares: np.ndarray,
     band: np.ndarray,
     sides: np.ndarray,
-    softened: np.ndarray,
-    slots: np.ndarray,
-    fits: np.ndarray,
-    trusts: np.ndarray,
-    used: np.ndarray,
+    touch_up: Arrays,
 ) -> None:
     height, width = shares.shape
     ray, fit = np.empty((_OUTSIDE + _DEEPEST, 2), np.int32), np.empty(FIT_SIZE, f32)
@@ -111,4 +107,4 @@ def _loosen(
             mix(hair, room, fit)
             for k in range(3 * min(end + 1, length)):  # three cells wide, so that no speck is left between two rays
                 v, u = ray[k // 3, 0], min(max(ray[k // 3, 1] + k % 3 - 1, 0), width - 1)
-                lay(fit, trust, v, u, softened, slots, fits, trusts, used)
+                lay(fit, trust, v, u, touch_up)

@@ -14,6 +14,7 @@ from core.mixing import Colour, apart, dot
 f32 = np.float32
 SOLID = 0.9  # alpha
 _MOST_CELLS = 3000
+Arrays = tuple[np.ndarray, ...]  # those of a TouchUp: numba is slow to accept a named tuple
 
 
 class TouchUp(NamedTuple):
@@ -51,18 +52,9 @@ def mix(person: Colour, room: Colour, fit: np.ndarray) -> None:
 
 
 @inline
-def lay(
-    fit: np.ndarray,
-    trust: f32,
-    y: int,
-    x: int,
-    softened: np.ndarray,
-    slots: np.ndarray,
-    fits: np.ndarray,
-    trusts: np.ndarray,
-    used: np.ndarray,
-) -> None:
-    """Move a cell's fit so far towards `fit`. The arrays are those of a `TouchUp`."""
+def lay(fit: np.ndarray, trust: f32, y: int, x: int, touch_up: Arrays) -> None:
+    """Move a cell's fit so far towards `fit`."""
+    softened, slots, fits, trusts, used = touch_up
     if softened[y, x] == 255 and used[0] < len(fits):
         softened[y, x], slots[y, x] = 254, used[0]
         for term in range(FIT_SIZE):
@@ -73,3 +65,10 @@ def lay(
         step, trusts[own] = (trust - trusts[own]) / (1 - trusts[own]), trust
         for term in range(FIT_SIZE):
             fits[own, term] += step * (fit[term] - fits[own, term])
+
+
+@inline
+def laid(y: int, x: int, touch_up: Arrays) -> f32:
+    """How far a cell's fit has been replaced, or -1 if it has none."""
+    softened, slots, _, trusts, _ = touch_up
+    return trusts[slots[y, x]] if 0 < softened[y, x] < 255 else f32(-1)
