@@ -14,7 +14,7 @@ from core.voters import Voters
 
 _LEAST_NEWCOMER = 150  # cells
 _LEAST_ALONE = 600  # cells; a smaller figure with nobody beside it is a pet, a toy or a photograph
-_LEAST_FACE = 11  # cells
+_LEAST_FACE, _PLAIN_FACE = 11, 20  # cells; one between the two may be a pet's, and gets a second look
 _LEAST_FACELESS = 1200  # cells
 _AGREEMENT = 0.7  # intersection over union of two opinions, for someone whose face is not seen
 _GLIMPSE = 0.1  # share of a figure with a face, or of the returning user, that the network must recognise
@@ -48,6 +48,7 @@ class Admission:
         faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
         if people.box is None and not is_new:  # a clock has a face but no body, and a photograph's is tiny
             faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
+            faces = [face for face in faces if face.size > _PLAIN_FACE or self._voters.confirm(grid, face)]
         if faces and not any(map(people.is_near, faces)):
             if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
                 people.strangers.notice(grid, indices)

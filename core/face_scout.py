@@ -12,8 +12,8 @@ from core.room import Room
 
 _PERIOD = 0.09  # seconds between detections
 _SEARCH_TURN = 4  # every so many detections, one searches for faces that are not yet known
-_SUSPECTED_SCORE, _LIKELY_SCORE, _CONFIRMED_SCORE = 0.5, 0.7, 0.78
-_CLOSE, _WIDE = 3.0, 4.5  # face sizes. A real face scores higher in the wide view, and two pictures over a bed lower.
+_SUSPECTED_SCORE, _LIKELY_SCORE = 0.5, 0.7
+_CLOSE = 3.0  # face sizes
 _DEFINITE = 6.0  # log-odds
 _CORE = 1.0  # log-odds from which a cell is the person's at the start
 # The usual figure, in face widths. Each row: the height below the face's middle, then how far to each side the
@@ -65,7 +65,9 @@ class FaceScout:
         if known and self._turn % 2 and room.stirs(self._people.box):
             found = self._search(grid, boxes[self._turn // 2 % len(boxes)])
         elif known and self._turn % _SEARCH_TURN:
-            found = self._look_at(grid, known[(self._turn - searches) % len(known)], _CLOSE, _SUSPECTED_SCORE)
+            found = self._detector.find_again(
+                grid, known[(self._turn - searches) % len(known)], _CLOSE, _SUSPECTED_SCORE
+            )
         else:
             found = self._search(grid, boxes[searches % len(boxes)])
         self._mark(grid, memory, found)
@@ -79,13 +81,9 @@ class FaceScout:
         for face in self._detector.find(grid, box, _SUSPECTED_SCORE):
             if any(face.is_at(other) for other in self._people.faces):
                 faces.append(face)
-            elif likely := self._look_at(grid, face, _CLOSE, _LIKELY_SCORE):
-                faces += likely if self._look_at(grid, face, _WIDE, _CONFIRMED_SCORE) else []
+            elif likely := self._detector.find_again(grid, face, _CLOSE, _LIKELY_SCORE):
+                faces += likely if self._detector.confirms(grid, face) else []
         return faces
-
-    def _look_at(self, grid: Grid, face: Face, view: float, least_score: float) -> list[Face]:
-        box = Box.centred(face.x, face.y, view * face.size, view * face.size)
-        return [found for found in self._detector.find(grid, box, least_score) if found.is_at(face)]
 
     def _mark(self, grid: Grid, memory: Memory, found: list[Face]) -> None:
         people = self._people

@@ -13,6 +13,7 @@ from resources import MODELS
 
 _FACES = "face_detection_short_range.tflite"
 _PADDING = 0.07  # share of the input's height
+_WIDE_VIEW, _CONFIRMED_SCORE = 4.5, 0.78
 _EARS = [12, 14]  # the x of two of the six key points that follow a box
 
 
@@ -111,6 +112,15 @@ class FaceDetector(_Model):
                 faces.append(Face(float(x), float(y), float(size), float(scores.max())))
             found, scores = found[~same], scores[~same]
         return faces
+
+    def find_again(self, grid: Grid, face: Face, view: float, least_score: float) -> list[Face]:
+        """That face, if it is also seen in a square of `view` face sizes round it."""
+        box = Box.centred(face.x, face.y, view * face.size, view * face.size)
+        return [found for found in self.find(grid, box, least_score) if found.is_at(face)]
+
+    def confirms(self, grid: Grid, face: Face) -> bool:
+        """A real face scores higher in a wide view. Two pictures over a bed, or a dog, score lower."""
+        return bool(self.find_again(grid, face, _WIDE_VIEW, _CONFIRMED_SCORE))
 
 
 @kernel

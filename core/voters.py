@@ -36,3 +36,7 @@ class Voters:
         self.credit -= _FACE_COST
         square = Box.centred(box.centre[0], box.top + min(0.4 * side, box.height / 2), side, side)
         return self._faces.find(grid, square, _FACE_SCORE)
+
+    def confirm(self, grid: Grid, face: Face) -> bool:
+        self.credit -= _FACE_COST
+        return self._faces.confirms(grid, face)
