@@ -8,8 +8,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from app.compiling import get_ready
 from app.media.video import VideoReader
-from core import Engine, warm_up
+from core import Engine
 from resources import SAMPLE
 
 MOST_FRAMES = 300
@@ -19,7 +20,7 @@ def run(source: Path | None = None, mode: str = "auto") -> None:
     """Print milliseconds a frame. The first frame, which finds the people, is left out unless it is the only one."""
     cv2.setNumThreads(1)
     with VideoReader(source or SAMPLE) as reader:
-        warm_up()
+        get_ready(lambda done: None)
         engine, start, times = Engine(mode), dict[str, float](), list[float]()
         for index, stored in enumerate(islice(reader.decode(), MOST_FRAMES + 1)):
             frame: Any = reader.to_picture(stored)  # YUV if it can be, as in a call

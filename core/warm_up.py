@@ -16,12 +16,15 @@ from core.judge import judge
 from core.memory import Memory
 from core.mirror import mirrored
 from core.networks import Face
+from core.outline import Outline
 from core.room import Room
 from core.scgmm import Scgmm
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
 from core.tracer import Tracer
 from core.yuv import Yuv
+
+_FACES = [Face(100, 50, 30)]
 
 
 def warm_up(progress: Callable[[float], None] = lambda done: None) -> None:
@@ -57,19 +60,29 @@ def _judge() -> None:
     judge(np.arange(1), np.zeros(1, np.float32), grid, evidence, Memory(grid, AUTO), Room(grid, AUTO))
 
 
-def _outline() -> None:
-    """Hair, gaps and furniture, on a picture in which a shirt slides over a chair."""
-    before, now = (np.full((180, 320, 3), 200, np.uint8) for _ in range(2))
-    for picture, shirt_end in ((before, 215), (now, 219)):
-        picture[:, :230], picture[:, :shirt_end] = 40, 120
-    grid, faces, gain = Grid(now), [Face(100, 50, 30)], np.ones(3, np.float32)
-    labels = (grid.colours[0] < 200).view(np.uint8)
-    tracer = Tracer(grid, AUTO, Memory(grid, AUTO), Room(grid, AUTO), Evidence(labels.shape, AUTO))
-    tracer.trace(grid, labels, faces)
-    furniture = Furniture(Grid(before))
+def _sitter(shirt_end: int) -> Grid:
+    """A shirt before a chair."""
+    picture = np.full((180, 320, 3), 200, np.uint8)
+    picture[:, :230], picture[:, :shirt_end] = 40, 120
+    return Grid(picture)
+
+
+def _labels(grid: Grid) -> np.ndarray:
+    return (grid.colours[0] < 200).view(np.uint8)
+
+
+def _touch_ups() -> None:
+    grid = _sitter(219)
+    tracer = Tracer(grid, AUTO, Memory(grid, AUTO), Room(grid, AUTO), Evidence((grid.height, grid.width), AUTO))
+    tracer.trace(grid, _labels(grid), _FACES)
+
+
+def _furniture() -> None:
+    grid, furniture = _sitter(219), Furniture(_sitter(215))
+    outline = Outline.of(_labels(grid), np.zeros((grid.height, grid.width), np.float32), grid, Room(grid, AUTO), AUTO)
     for _ in range(2):
-        furniture.overrule(grid, Memory(grid, AUTO), faces, gain, 1.0)
-        furniture.search(grid, tracer.outline, faces, 0.0)
+        furniture.overrule(grid, Memory(grid, AUTO), _FACES, np.ones(3, np.float32), 1.0)
+        furniture.search(grid, outline, _FACES, 0.0)
 
 
 def _empty_room() -> None:
@@ -82,10 +95,14 @@ def _empty_room() -> None:
 def _composite() -> None:
     grid = _grid()
     composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
+
+
+def _yuv() -> None:
     frame = Yuv.from_bgr(np.zeros((18, 32, 3), np.uint8))
     Grid(frame)
     mirrored(frame, (32, 18))
 
 
-# The slowest to compile come first, so that processes which share the steps end together.
-STEPS = (_empty_room, _judge, _outline, _mixtures, _composite, _cut)
+# Processes that share the steps should end together, so the quick ones come last. The first compiles the edge, which
+# is in the cache by the time that the fourth needs it.
+STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv)
