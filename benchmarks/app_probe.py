@@ -76,7 +76,7 @@ def meter_the_loop() -> None:
     after(capture.Capture, "take", take)
     after(broadcast.Broadcast, "send", lambda _: in_hand[0] and latencies.append(time.perf_counter() - in_hand[0]))
     after(guard, "clear", lambda shot: shot.result and mark("first composite"))
-    after(loop, "make_preview", lambda _: previews.append(0))
+    after(loop.Previewer, "make", lambda _: previews.append(0))
 
 
 def thread_seconds() -> dict[str, float]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Generic, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from core.brushes import Stroke
 from core.composite import composite
 from core.config import DEFAULTS, Config
 from core.edge import Edge
-from core.grid import Grid
+from core.grid import Box, Grid, Shares
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
@@ -27,12 +27,18 @@ _GREEN, _RED = np.array((60, 200, 40)), np.array((50, 50, 240))
 Kind = TypeVar("Kind", np.ndarray, Yuv)
 
 
+class Overlay(NamedTuple):
+    """Outside `part`, a composite is exactly its `backdrop`, which is one object for as long as it stays the same."""
+
+    backdrop: Picture
+    part: Shares | None
+
+
 class Result(Generic[Kind]):
-    def __init__(
-        self, image: Kind, matte: Callable[[], np.ndarray], box: tuple[float, float, float, float] | None
-    ) -> None:
+    def __init__(self, image: Kind, matte: Callable[[], np.ndarray], box: Shares | None, overlay: Overlay) -> None:
         self.image: Kind = image  # the composite, of the frame's size and kind; YUV is in the range of video
-        self.box = box  # the people's left, top, right and bottom in [0, 1]; None when nobody is there
+        self.box = box  # round the people; None when nobody is there
+        self.overlay = overlay
         self._complete_matte = matte
 
     @cached_property
@@ -89,13 +95,15 @@ class Engine:
         people = self._segmenter.people
         people.only_me = self.only_me
         edge = self._segmenter.segment(grid, seconds, self.strokes)
-        image, matte = composite(grid.frame, self._backdrop(grid, edge), edge, _LIGHT_WRAP * self.light_wrap)
+        backdrop = self._backdrop(grid, edge)
+        image, matte = composite(grid.frame, backdrop, edge, _LIGHT_WRAP * self.light_wrap)
         self._stopwatch.lap("composite")
 
-        box = people.box
-        share = box and (box.left / grid.width, box.top / grid.height, box.right / grid.width, box.bottom / grid.height)
-        self._last = (Result(cast(Kind, image), matte, share), (grid.width, grid.height))
-        return self._last[0]
+        box, drawn = people.box, Box.around(edge.softened)
+        overlay = Overlay(backdrop, drawn and drawn.grown(1, grid.whole).shares(grid.whole))
+        result = Result(cast(Kind, image), matte, box and box.shares(grid.whole), overlay)
+        self._last = (result, (grid.width, grid.height))
+        return result
 
     def inspect(self) -> np.ndarray:
         """The last frame's matte, with the person's components in green and the room's in red."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from core.grid import Shares
 from core.yuv import Size, Yuv, size_of
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom, each in [0, 1]
 
 SMALLEST_VIEW = 0.55  # of the widest; closer than this a webcam's picture turns soft
 HEADROOM = 0.10  # of the view, above the people
@@ -81,7 +80,7 @@ class Framing:
         self._following_for = 0.0
         self._seconds: float | None = None
 
-    def update(self, box: Box | None, seconds: float) -> View:
+    def update(self, box: Shares | None, seconds: float) -> View:
         """With no box the view glides back to the widest."""
         elapsed = 0.0 if self._seconds is None else min(max(seconds - self._seconds, 0.0), 0.1)
         self._seconds = seconds
@@ -106,7 +105,7 @@ class Framing:
         left, top, size = map(float, self._view)
         return View(left, top, size * self.widest.width, size * self.widest.height)
 
-    def _ideal(self, box: Box | None) -> np.ndarray:
+    def _ideal(self, box: Shares | None) -> np.ndarray:
         widest = self.widest
         if box is None:
             return self._whole

@@ -15,6 +15,7 @@ _SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that 
 PHASES = 7
 _USUAL_LEVEL = 80
 _LEAST_SIDE = 96  # OpenCV's optical flow crashes on a picture that is too few patches high
+Shares = tuple[float, float, float, float]  # left, top, right and bottom, each in [0, 1]
 
 
 class Box(NamedTuple):
@@ -51,6 +52,10 @@ class Box(NamedTuple):
     def centred(cls, x: float, y: float, width: float, height: float) -> "Box":
         left, top = round(x - width / 2), round(y - height / 2)
         return cls(left, top, left + max(round(width), 1), top + max(round(height), 1))
+
+    def shares(self, whole: "Box") -> Shares:
+        """Its sides, each from 0 to 1 across the whole grid."""
+        return self.left / whole.right, self.top / whole.bottom, self.right / whole.right, self.bottom / whole.bottom
 
     def indices(self, grid_width: int) -> np.ndarray:
         """The flat indices of its cells."""

@@ -14,7 +14,7 @@ from core.grid import Grid, lattice
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
-from core.mirror import mirrored
+from core.mirror import mirror
 from core.networks import Face
 from core.outline import Outline
 from core.room import Room
@@ -100,7 +100,7 @@ def _composite() -> None:
 def _yuv() -> None:
     frame = Yuv.from_bgr(np.zeros((18, 32, 3), np.uint8))
     Grid(frame)
-    mirrored(frame, (32, 18))
+    mirror(frame, np.empty((18, 32, 4), np.uint8))
 
 
 # Processes that share the steps should end together, so the quick ones come last. The first compiles the edge, which

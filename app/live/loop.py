@@ -7,12 +7,11 @@ from pathlib import Path
 
 import cv2
 
-from app.devices.interfaces import Size
 from app.live import guard
 from app.live.broadcast import Broadcast
 from app.live.capture import Camera, Capture
 from app.live.compositor import Compositor
-from app.live.preview import Preview, make_preview, reveal
+from app.live.preview import Preview, Previewer, reveal
 from app.live.state import State, Store, Tool
 from core.framing import Framing, View, fit
 from core.yuv import Yuv, size_of
@@ -30,7 +29,7 @@ class Loop:
         self._compositor = Compositor(store)
         self._broadcast = Broadcast()
         self._framing = Framing(View())
-        self._previewed: tuple[Yuv, Size, Preview] | None = None
+        self._previewer = Previewer()
 
     def run(self) -> None:
         capture = Capture(self._wanted_source(self._store.state))
@@ -67,17 +66,12 @@ class Loop:
                 picture = view.cut(reveal(frame, shot.result.matte), size)
             elif shot.result and state.tool is Tool.INSPECT:
                 picture = view.cut(Yuv.from_bgr(self._compositor.inspect()), size)
-            self._show(self._preview(picture, view, state.preview_size))
+            overlay = shot.result.overlay if shot.result and picture is shot.image else None
+            self._show(self._previewer.make(picture, view, state.preview_size, overlay, state.prepared >= 1))
         self._store.update(output=self._broadcast.status, engine_problem=self._compositor.problem)
 
     def close(self) -> None:
         self._broadcast.close()
-
-    def _preview(self, picture: Yuv, view: View, room: Size) -> Preview:
-        """The background alone is one and the same picture, frame after frame."""
-        if not (self._previewed and self._previewed[0] is picture and self._previewed[1] == room):
-            self._previewed = picture, room, make_preview(picture, view, room, self._store.state.prepared >= 1)
-        return self._previewed[2]
 
     def _wanted_source(self, state: State) -> Camera | Path | None:
         if state.preview_size is None and not self._broadcast.audience.present:

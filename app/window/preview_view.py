@@ -23,7 +23,7 @@ INKS = {Tool.KEEP: QColor(67, 207, 136, 170), Tool.HIDE: QColor(240, 80, 70, 170
 
 class PreviewView(QWidget):
     resized = Signal()
-    _arrived = Signal()
+    _arrived = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class PreviewView(QWidget):
         self._ink: QColor | None = None
         self._trail: list[QPointF] = []
         self._points: list[tuple[float, float]] = []
-        self._arrived.connect(self.update)
+        self._arrived.connect(self._refresh)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Mirrored preview")
@@ -41,8 +41,8 @@ class PreviewView(QWidget):
     def offer(self, preview: Preview) -> None:
         """From any thread. Only the newest is ever painted."""
         if preview is not self.preview:
-            self.preview = preview
-            self._arrived.emit()
+            before, self.preview = self.preview, preview
+            self._arrived.emit(preview.changed if before and before.pixels is preview.pixels else None)
 
     def show_state(self, state: State) -> None:
         if (state.room_visible, INKS.get(state.tool)) != (self._alarm, self._ink):
@@ -96,6 +96,14 @@ class PreviewView(QWidget):
         if points and self.preview:
             self._session.paint(points, BRUSH_RADIUS * self.preview.view.height)
 
+    def _refresh(self, changed: tuple[int, int, int, int] | None) -> None:
+        if changed and (preview := self.preview):
+            left, top, right, bottom = (side / self.devicePixelRatio() for side in changed)
+            part = QRectF(left, top, right - left, bottom - top).translated(self._place(preview).topLeft())
+            self.update(part.toAlignedRect())
+        else:
+            self.update()
+
     def _place(self, preview: Preview) -> QRectF:
         """Centred on whole device pixels, so that Qt copies the picture without scaling it."""
         height, width = preview.pixels.shape[:2]
@@ -106,7 +114,7 @@ class PreviewView(QWidget):
     def _paint_edge(self, painter: QPainter) -> None:
         # Covering the corners costs far less than clipping the picture to them.
         whole, corners = QRectF(self.rect()), QPainterPath()
-        corners.addRect(whole)
+        corners.addRect(whole.adjusted(-1, -1, 1, 1))  # at a fractional scale, the edge runs through a pixel
         corners.addRoundedRect(whole, CORNER, CORNER)
         painter.fillPath(corners, self.palette().window())
         if self._alarm:

@@ -220,7 +220,7 @@ def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
 
 
 COUNT_KERNELS = """
-import gc, numba, core, core.mirror
+import gc, numba, numpy, core, core.mirror
 from tests.scenes import Call, scene
 
 def compiled():
@@ -235,7 +235,7 @@ for n in range(30):
     frame = scene(0.5 + n % 9 // 3 / 50)[0]
     call.engine.process(core.Yuv.from_bgr(frame) if n % 2 else frame, n / 30).matte
 for size in ((800, 450), (1, 1)):
-    core.mirror.mirrored(core.Yuv.from_bgr(frame), size)
+    core.mirror.mirror(core.Yuv.from_bgr(frame), numpy.empty((*size, 4), "u1"), (0.2, 0.1, 0.6, 1))
 assert not compiled() - before, compiled() - before
 """
 

@@ -7,7 +7,7 @@ import pytest
 
 from core import Blur, Colour, Engine
 from core.grid import Box, Grid
-from core.mirror import mirrored
+from core.mirror import mirror
 from core.yuv import BT601, BT709, Encoding, Yuv
 from tests.clips import EXACT, corners, differ
 from tests.footage import carphone_frames
@@ -89,7 +89,7 @@ def test_a_mirrored_picture_is_sampled_bilinearly(shape, size, encoding):
     picture = random_yuv(*shape, encoding)
     planes = np.dstack([cv2.resize(plane.astype(np.float32), size) for plane in picture.planes])
     expected = cv2.transform(planes, encoding.to_bgr).clip(0, 255)[:, ::-1]
-    pixels = mirrored(picture, size)
+    mirror(picture, pixels := np.zeros((size[1], size[0], 4), np.uint8))
     assert np.abs(pixels[..., :3] - expected).max() < 5
     assert differ(pixels[..., :3], expected) < 1
     assert (pixels[..., 3] == 255).all()

@@ -17,7 +17,7 @@ class Engine:
         pass
 
     def process(self, frame, seconds):
-        return SimpleNamespace(image=frame.from_bgr(np.full((*frame.shape, 3), GREY, np.uint8)), box=None)
+        return SimpleNamespace(image=frame.from_bgr(np.full((*frame.shape, 3), GREY, np.uint8)), box=None, overlay=None)
 
 
 def main():

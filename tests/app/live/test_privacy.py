@@ -49,7 +49,7 @@ class KeyingEngine:
         self._matte = cv2.inRange(frame, np.subtract(PERSON, 3), np.add(PERSON, 3))
         box = (0.4, 0.4, 0.6, 1.0) if self._matte.any() else None
         image = Yuv.from_bgr(cv2.copyTo(frame, self._matte, image))
-        return SimpleNamespace(image=image, matte=self._matte, box=box)
+        return SimpleNamespace(image=image, matte=self._matte, box=box, overlay=None)
 
     def inspect(self):
         return marked_room(self._matte.shape[::-1])  # so that it is noticed, should it ever reach the output

@@ -22,6 +22,10 @@ def pick(chooser, text):
 
 
 def on_screen(widget):
-    """Its pixels as BGR, without the rounded edge."""
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return pixels_of(widget.grab())
+
+
+def pixels_of(pixmap):
+    """As BGR, without the rounded edge."""
+    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32)
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[14:-14, 14:-14, :3].copy()

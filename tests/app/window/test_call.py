@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,8 +26,9 @@ from app.live import loop
 from app.live.state import Phase
 from app.settings import SettingsFile
 from app.window import theme
-from tests.app.window.looking import click, on_screen, pick, press
+from tests.app.window.looking import click, on_screen, pick, pixels_of, press
 from tests.rig import shows_mark, sides
+from tests.scenes import room, scene
 
 
 def test_without_a_camera_the_window_says_so_and_the_sample_runs_through_the_engine(rig, launch, wait):
@@ -84,6 +85,20 @@ def test_the_background_alone_is_previewed_once_for_each_size_of_the_window(rig,
     wait(lambda: window.preview.preview.pixels.size < first.pixels.size)
 
 
+def test_a_person_who_moves_leaves_nothing_behind_in_the_window(rig, window, wait):
+    def stale_pixels():
+        """The screen holds what was repainted piece by piece, whereas `grab` paints all anew."""
+        corner, size = window.preview.mapTo(window, QPoint()), window.preview.size()
+        held = window.screen().grabWindow(window.winId(), corner.x(), corner.y(), size.width(), size.height())
+        return (pixels_of(held) != on_screen(window.preview)).any(axis=2).sum()
+
+    for x in (0.3, 0.35, 0.7, None):
+        rig.frame = scene(x)[0] if x else room()
+        sent = rig.count
+        wait(lambda sent=sent: rig.count > sent + 12 and window.preview.preview.changed)
+        wait(lambda: stale_pixels() == 0)
+
+
 def test_only_the_preview_is_mirrored_and_the_window_says_so(rig, window, wait):
     rig.frame = np.zeros((360, 640, 3), np.uint8)
     rig.frame[:, :320] = 255
@@ -135,7 +150,7 @@ def test_a_hidden_window_costs_no_preview_and_releases_an_unwatched_camera(rig, 
     rig.next_sent()
     made = []
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "make_preview", lambda *arguments: made.append(arguments))
+        patch.setattr(loop.Previewer, "make", lambda *arguments: made.append(arguments))
         rig.next_sent()
     assert rig.open_cameras
     assert not made
