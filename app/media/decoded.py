@@ -11,7 +11,9 @@ from core.yuv import BT601, BT709, Encoding, Picture, Yuv
 
 HDR_CURVES = (ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084)
 EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
-_CHROMA_STEPS = {"yuv420p": 1, "yuvj420p": 1, "yuv422p": 2, "yuvj422p": 2}  # of rows, to be left with half
+# Of the rows of U and V, to be left with half as many as Y has. Dropping rows is good enough for a call.
+_EXACT_STEPS = {"yuv420p": 1, "yuvj420p": 1}
+_QUICK_STEPS = _EXACT_STEPS | {"yuv422p": 2, "yuvj422p": 2}
 _ENCODINGS = {1: BT709, 2: BT601, 5: BT601, 6: BT601}  # by colour space tag; 2 is none, which FFmpeg reads so too
 
 
@@ -21,11 +23,12 @@ class Converter:
     def __init__(self, exact: bool) -> None:
         # FFmpeg's exact conversion takes half as long into planes as into packed pixels.
         self._format, self._interpolation = ("gbrp", EXACT) if exact else ("bgr24", Interpolation.BILINEAR)
+        self._steps = _EXACT_STEPS if exact else _QUICK_STEPS
         self._reformatter = VideoReformatter()
 
     def to_picture(self, frame: av.VideoFrame) -> Picture:
         """The frame's own planes if they can be shown as they are; else BGR."""
-        step, encoding = _CHROMA_STEPS.get(frame.format.name), _ENCODINGS.get(frame.colorspace)
+        step, encoding = self._steps.get(frame.format.name), _ENCODINGS.get(frame.colorspace)
         odd = frame.width % 2 or frame.height % 2
         if not step or not encoding or odd or frame.color_trc in HDR_CURVES or any(orientation(frame)):
             return self.to_bgr(frame)

@@ -57,7 +57,7 @@ def test_yuv_that_passes_straight_through_keeps_its_colours(tmp_path, pixels, we
         stream.colorspace, stream.color_range = weights, levels
 
     def in_range(frame, seconds):
-        assert isinstance(frame, Yuv) == (pixels != "yuv444p" and weights != 9)
+        assert isinstance(frame, Yuv) == (pixels == "yuv420p" and weights != 9)
         return [frame.for_video() if isinstance(frame, Yuv) else frame]
 
     source = write_clip(tmp_path / "in.mp4", [corners(200, 120)], pixels=pixels, prepare=tag)
