@@ -34,10 +34,8 @@ def composite(
     image: Picture  # it starts as the background: one long copy is faster than leaving out the person
     if isinstance(background, Yuv):
         assert isinstance(frame, Yuv)
-        image, fits = (
-            Yuv.from_i420(background.i420.copy(), background.encoding),
-            fits_in(background.encoding, edge.fits),
-        )
+        image = Yuv.from_i420(background.i420.copy(), background.encoding)
+        fits = fits_in(background.encoding, edge.fits)
         levels, halves = _levels(frame.encoding), ((rows + 1) // 2, (columns + 1) // 2)
         layouts = [(rows, columns), halves, halves]
     else:

@@ -119,7 +119,7 @@ class Engine:
     def _backdrop(self, grid: Grid, edge: Edge) -> Picture:
         background, frame = self._background, grid.frame
         size, encoding = size_of(frame), frame.encoding.for_video if isinstance(frame, Yuv) else None
-        stale, self._fitted_for = self._fitted is None or self._fitted_for != (size, encoding), (size, encoding)
+        stale = self._fitted is None or self._fitted_for != (size, encoding)
         if isinstance(background, Blur):
             if stale or not self._segmenter.coasted:
                 self._fitted = blurred_room(grid, edge.softened, background.strength)
@@ -129,6 +129,7 @@ class Engine:
             fitted = np.ascontiguousarray(cover(background, size))
             self._fitted = Yuv.from_bgr(fitted, encoding) if encoding else fitted
         assert self._fitted is not None
+        self._fitted_for = size, encoding
         return self._fitted
 
 

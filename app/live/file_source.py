@@ -46,7 +46,7 @@ def _looped(path: Path) -> Generator[tuple[Picture, float], None, None]:
     with VideoReader(path) as reader:
         while True:
             before = math.inf
-            for frame in reader.decode():
+            for frame in reader.decode(skip_torn=True):  # as a webcam's recording has them
                 seconds = reader.seconds(frame)
                 yield reader.to_picture(frame), seconds - before if seconds > before else float(1 / reader.rate)
                 before = seconds

@@ -1,7 +1,7 @@
 """Reading video files."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -78,7 +78,7 @@ class VideoReader:
         options = {"protocol_whitelist": "file", "pattern_type": "none"}
         return av.open(str(self.path.absolute()), container_options=options, metadata_errors="replace")
 
-    def decode(self) -> Iterator[av.VideoFrame]:
+    def decode(self, skip_torn: bool = False) -> Iterator[av.VideoFrame]:
         """The frames as stored, each with a later `pts` than the last, in units of `time_base`."""
         self.close()
         step, last = max(1, round(1 / (self.rate * self.time_base))), None
@@ -87,7 +87,7 @@ class VideoReader:
             stream = self._video_stream(self._container)
             if stream.codec_context.name == "mjpeg":
                 stream.codec_context.options, stream.thread_count = dict(jpeg.OPTIONS), 1
-            for frame in self._container.decode(stream):
+            for frame in _frames(self._container.demux(stream), skip_torn):
                 if frame.pts is None:  # a raw stream
                     frame.pts = 0 if last is None else last + step
                 elif last is not None and frame.pts <= last:
@@ -144,3 +144,12 @@ class VideoReader:
             yield
         except av.FFmpegError as error:
             raise FileError(self.path, problem) from error
+
+
+def _frames(packets: Iterable["av.Packet[av.VideoStream]"], skip_torn: bool) -> Iterator[av.VideoFrame]:
+    for packet in packets:
+        try:
+            yield from packet.decode()
+        except av.FFmpegError:
+            if not skip_torn:
+                raise

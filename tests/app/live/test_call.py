@@ -1,6 +1,7 @@
 """The call goes on, whatever the devices do."""
 
 import threading
+from contextlib import closing
 
 import av
 import cv2
@@ -14,6 +15,7 @@ from app.live.background import card
 from app.live.broadcast import Audience
 from app.live.capture import Camera, Capture
 from app.live.state import Phase
+from tests.clips import greys
 from tests.footage import carphone_frames, carphone_path
 from tests.rig import as_received, received_colour, shows_mark, sides, until
 
@@ -201,6 +203,17 @@ def test_a_recording_reaches_the_call_with_its_colours(rig, call, tmp_path, code
     sent = rig.next_sent()
     for part in (np.s_[100:140, 305:345], np.s_[310:350, 250:290]):  # her face, and her orange suit
         assert sent[part].mean((0, 1)) == pytest.approx(rig.frame[part].mean((0, 1)), abs=3)
+
+
+def test_a_recording_plays_on_over_a_torn_frame(tmp_path):
+    with av.open(str(tmp_path / "webcam.avi"), "w") as container:
+        stream = container.add_stream("mjpeg", 100, width=64, height=48, pix_fmt="yuvj420p")
+        for index, grey in enumerate(greys(4)):
+            packet = av.Packet(b"torn" * 50 if index == 2 else cv2.imencode(".jpg", grey)[1].tobytes())
+            packet.stream, packet.pts, packet.dts = stream, index, index
+            container.mux(packet)
+    with closing(file_source.FileSource(tmp_path / "webcam.avi")) as source:
+        assert [round(source.read().to_bgr().mean() / 10) for _ in range(5)] == [0, 1, 3, 0, 1]
 
 
 def test_a_still_picture_serves_as_the_camera(rig, call, tmp_path):
