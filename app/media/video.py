@@ -57,6 +57,9 @@ class VideoReader:
         self.start = max(
             Fraction(0), (first.pts or 0) * self.time_base if start is None else Fraction(start, av.time_base)
         )
+        # Whole numbers are as exact as fractions, and take far less time for each frame.
+        self._ticks_a_second = self.time_base.denominator * self.start.denominator
+        self._tick, self._first_tick = (int(time * self._ticks_a_second) for time in (self.time_base, self.start))
         self.pixel_aspect = 1 / aspect if orientation(first)[0] else aspect
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, float]]:
@@ -100,7 +103,7 @@ class VideoReader:
             raise FileError(self.path, NOT_MEDIA)
 
     def seconds(self, frame: av.VideoFrame) -> float:
-        return float((frame.pts or 0) * self.time_base - self.start)
+        return ((frame.pts or 0) * self._tick - self._first_tick) / self._ticks_a_second
 
     def to_bgr(self, frame: av.VideoFrame) -> np.ndarray:
         with self.reading(ODD_COLOURS):

@@ -75,7 +75,8 @@ class PreviewView(QWidget):
                 pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
                 painter.setPen(pen)
                 painter.drawPolyline([*self._trail, self._trail[-1] + QPointF(0.1, 0)])
-            self._paint_edge(painter)
+            if self._alarm or not self.rect().adjusted(CORNER, 0, -CORNER, 0).contains(event.rect()):
+                self._paint_edge(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
