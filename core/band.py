@@ -1,12 +1,10 @@
 """Blending the tiles of the band, pixel by pixel. It works alike in BGR and in YUV, since a mixture is one in both."""
 
-from functools import cache
-
 import numpy as np
 
 from core.compiled import inline, kernel
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE
-from core.mixing import Colour, colour
+from core.mixing import Colour, colour, dot
 from core.yuv import Encoding
 
 f32 = np.float32
@@ -19,17 +17,22 @@ _BATCH = 64  # band tiles that are blended side by side, one in each lane of the
 
 def fits_in(encoding: Encoding, fits: np.ndarray) -> np.ndarray:
     """Fits for BGR as fits for YUV."""
-    matrix, offsets = _conversion(encoding)
-    return fits @ matrix + offsets
+    return _convert(fits, encoding.to_bgr, encoding.from_bgr.T.astype(f32, order="C"))
 
 
-@cache
-def _conversion(encoding: Encoding) -> tuple[np.ndarray, np.ndarray]:
-    matrix, offsets = np.eye(FIT_SIZE, dtype=f32), np.zeros(FIT_SIZE, f32)
-    matrix[SLOPE : SLOPE + 3, SLOPE : OFFSET + 1] = encoding.to_bgr
-    for side in (slice(PERSON, PERSON + 3), slice(ROOM, ROOM + 3)):
-        matrix[side, side], offsets[side] = encoding.from_bgr[:, :3].T, encoding.black
-    return matrix, offsets
+@kernel
+def _convert(fits: np.ndarray, of_slope: np.ndarray, of_colour: np.ndarray) -> np.ndarray:
+    """A product of matrices, but for one of this size BLAS may wake threads that then spin."""
+    converted = np.empty((len(fits), FIT_SIZE), f32)
+    for n in range(len(fits)):
+        slope = fits[n, SLOPE], fits[n, SLOPE + 1], fits[n, SLOPE + 2]
+        converted[n, OFFSET] = fits[n, OFFSET] + dot(slope, colour(of_slope, 0, 3))
+        for channel in range(3):
+            converted[n, SLOPE + channel] = dot(slope, colour(of_slope, 0, channel))
+            for side in (PERSON, ROOM):
+                bgr = fits[n, side], fits[n, side + 1], fits[n, side + 2]
+                converted[n, side + channel] = dot(bgr, colour(of_colour, 0, channel)) + of_colour[3, channel]
+    return converted
 
 
 @inline

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.band import fits_in
 from core.composite import composite
 from core.config import AUTO
 from core.cut import cut, neighbour_difference
@@ -99,7 +100,8 @@ def _composite() -> None:
 
 def _yuv() -> None:
     frame = Yuv.from_bgr(np.zeros((18, 32, 3), np.uint8))
-    Grid(frame)
+    grid = Grid(frame)
+    fits_in(frame.encoding, Edge.like(grid.colours[0], 0, grid).fits)
     mirror(frame, np.empty((18, 32, 4), np.uint8))
 
 
