@@ -7,6 +7,7 @@ import numpy as np
 from app.errors import UserError
 from app.media.transform import transform_file
 from core.regions import Method, RegionTracker
+from core.yuv import size_of
 
 MOST_COMPONENTS = 64
 
@@ -18,6 +19,6 @@ def run(source: Path, target: Path, method: Method = "map", components: int = 12
     tracker = RegionTracker(method, components)
 
     def draw_regions(frame: np.ndarray, seconds: float) -> list[np.ndarray]:
-        return [tracker.draw(tracker.segment(frame), (frame.shape[1], frame.shape[0]))]
+        return [tracker.draw(tracker.segment(frame), size_of(frame))]
 
     transform_file(source, [target], draw_regions)

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.compiled import inline, kernel
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE
-from core.mixing import Colour, colour, dot
+from core.mixing import Colour, colour, dot, unpacked
 from core.yuv import Encoding
 
 f32 = np.float32
@@ -139,7 +139,7 @@ def blend_band(
                         min(np.int32(limits[2, lane] + dx), limits[3, lane]),
                     )
                     down, across = f32(y) * cells_down + origins[0, lane], f32(x) * cells_across + origins[1, lane]
-                    seen, new = _unpack(pixels[0, lane]), _unpack(pixels[1, lane])
+                    seen, new = unpacked(pixels[0, lane]), unpacked(pixels[1, lane])
                     seen = gain[0] * seen[0] + offset[0], gain[1] * seen[1] + offset[1], gain[2] * seen[2] + offset[2]
                     blended[lane] = _blend(corners, sides, lane, down, across, seen, new, black, light_wrap)
                 if planar:  # of four pixels that share a U and a V, the last one sets them
@@ -154,15 +154,6 @@ def blend_band(
                 for lane in range(_BATCH):
                     kept[lane] = blended[lane] >> 24
     return alphas
-
-
-@inline
-def _unpack(packed: u32) -> Colour:
-    return (
-        f32(np.int32(packed & u32(255))),
-        f32(np.int32(packed >> u32(8) & u32(255))),
-        f32(np.int32(packed >> u32(16))),
-    )
 
 
 @inline

@@ -10,7 +10,7 @@ from core.compiled import inline, kernel
 from core.evidence import Evidence
 from core.grid import Grid
 from core.memory import Memory
-from core.mixing import Colour, colour, dot, minus, soft, unmix
+from core.mixing import Colour, byte_of, colour, dot, minus, soft, unmix, unpacked
 from core.perceptron import BATCH, Perceptron
 from core.room import Room
 
@@ -45,18 +45,8 @@ def _byte(value: f32, place: int) -> u32:
 
 
 @inline
-def _level(word: u32, place: int) -> f32:
-    return f32(i32((word >> u32(8 * place)) & u32(255)))
-
-
-@inline
 def _signed(word: u32, place: int) -> f32:
-    return _level(word, place) * f32(1 / 127) - f32(1)
-
-
-@inline
-def _seen(word: u32) -> Colour:
-    return _level(word, 0), _level(word, 1), _level(word, 2)
+    return byte_of(word, place) * f32(1 / 127) - f32(1)
 
 
 @kernel
@@ -88,7 +78,7 @@ def _pack(
 def _hear(own: np.ndarray, other: np.ndarray, tolerance: f32, say: f32, sums: np.ndarray, sides: np.ndarray) -> None:
     """Add one neighbour of each cell to its ring's sums, and to the weighted colour of the side that it is on."""
     for n in range(BATCH):
-        step = minus(_seen(other[0, n]), _seen(own[0, n]))
+        step = minus(unpacked(other[0, n]), unpacked(own[0, n]))
         alike = (tolerance / (tolerance + dot(step, step))) ** 2
         total, novelty = _signed(other[0, n], 3), _signed(other[1, n], 1)
         sums[0, n] += alike
@@ -99,7 +89,9 @@ def _hear(own: np.ndarray, other: np.ndarray, tolerance: f32, say: f32, sums: np
         sums[5, n] += min(novelty, f32(0))
         sums[6, n] += _signed(other[1, n], 0)
         sums[7, n] += _signed(other[1, n], 2)
-        sums[8, n] += min(abs(_level(other[1, n], 3) - _level(own[1, n], 3)) * f32(1 / 24), f32(1))  # a shadow is even
+        sums[8, n] += min(
+            abs(byte_of(other[1, n], 3) - byte_of(own[1, n], 3)) * f32(1 / 24), f32(1)
+        )  # a shadow is even
         person, room = say * max(total, f32(0)) ** 2, say * min(total, f32(0)) ** 2
         for channel in range(3):
             sides[channel, n] += person * step[channel]
@@ -185,7 +177,7 @@ def _describe(
 
         first = _OWN + _RINGS * _OF_RING
         for n in range(BATCH):
-            person, remembered = _side(sides, 0, n), minus(colour(plate, 0, n), _seen(own[0, n]))
+            person, remembered = _side(sides, 0, n), minus(colour(plate, 0, n), unpacked(own[0, n]))
             _note_mix(out, first, n, person, _side(sides, 4, n), f32(0.3) * tolerance)
             _note_mix(out, first + 3, n, person, remembered, f32(0.3) * tolerance)
             out[first + 6, n] = out[first + 3, n] * soft(out[_KNOWN, n], f32(0.2))

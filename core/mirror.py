@@ -6,6 +6,7 @@ import numpy as np
 
 from core.compiled import inline, kernel, plain
 from core.grid import Shares
+from core.mixing import byte_of, unpacked
 from core.yuv import Yuv
 
 f32 = np.float32
@@ -64,11 +65,6 @@ def _between_rows(plane: np.ndarray, row: int, down: int, start: int, line: np.n
 
 
 @inline
-def _byte(word: u32, place: int) -> f32:
-    return f32(i32(word >> u32(8 * place) & u32(255)))
-
-
-@inline
 def _level(value: f32) -> u32:
     return u32(min(max(i32(value), i32(0)), i32(255)))
 
@@ -105,7 +101,7 @@ def _mirror(
         for x in range(len(columns)):
             out[x] = words[columns[x]]
         for x in range(len(columns)):
-            left, first, right, second = _byte(out[x], 0), _byte(out[x], 1), _byte(out[x], 2), _byte(out[x], 3)
+            (left, first, right), second = unpacked(out[x]), byte_of(out[x], 3)
             u, v = (second, first) if columns[x] & 1 else (first, second)
             y = of_y * (left + acrosses[x] * (right - left))
             b, g, r = _level(y + b_u * u + b_0), _level(y + g_u * u + g_v * v + g_0), _level(y + r_v * v + r_0)

@@ -22,6 +22,17 @@ def cell_colour(planes: np.ndarray, y: int, x: int) -> Colour:
 
 
 @inline
+def byte_of(word: np.uint32, place: int) -> f32:
+    return f32(np.int32((word >> np.uint32(8 * place)) & np.uint32(255)))
+
+
+@inline
+def unpacked(word: np.uint32) -> Colour:
+    """From the low byte up."""
+    return byte_of(word, 0), byte_of(word, 1), byte_of(word, 2)
+
+
+@inline
 def minus(left: Colour, right: Colour) -> Colour:
     return left[0] - right[0], left[1] - right[1], left[2] - right[2]
 

@@ -29,7 +29,7 @@ class Preview:
 
 
 class Previewer:
-    """Before a still background it redraws only where the people are and were, which is half the work."""
+    """Before a still background it redraws only where the people are and were."""
 
     def __init__(self) -> None:
         self._last: tuple[Yuv, Size, Overlay | None, Preview] | None = None

@@ -16,8 +16,8 @@ from app.errors import UserError
 from app.media.pictures import check_animation, kind_of, read_animation, read_picture
 from app.media.video import VideoReader
 from core import cover
+from core.yuv import Size, size_of
 
-Size = tuple[int, int]
 # Each frame, built only if it is shown, with the time at which it gives way to the next.
 Reel = Generator[tuple[Callable[[], np.ndarray], float], None, None]
 
@@ -62,7 +62,7 @@ class Still:
 
     def frame_at(self, seconds: float, size: Size) -> np.ndarray:
         fitted = self._fitted  # read once: in a live loop, two threads may ask for different sizes
-        if fitted.shape[1::-1] != size:
+        if size_of(fitted) != size:
             fitted = self._fitted = np.ascontiguousarray(cover(self._picture, size))
         return fitted
 
