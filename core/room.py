@@ -18,6 +18,7 @@ _SHAKY, _SHAKY_LOSS = 0.2, 0.05  # a hidden cell with less support than the firs
 _SCREEN = 4.0  # restlessness that is more than noise
 _TRUST_REGAINED = 0.05  # at each comparison
 _STRIPS = 8
+_BLOWN_OUT = 236  # such a cell has no hue left to show that it is the same wall, only brighter
 
 
 class Room:
@@ -100,7 +101,8 @@ def _compare(
         room_b, room_g = min(then[0, i] * light_b, f32(255)), min(then[1, i] * light_g, f32(255))
         room_r = min(then[2, i] * light_r, f32(255))
         power = room_b**2 + room_g**2 + room_r**2 + f32(1)
-        shade = min(max((b * room_b + g * room_g + r * room_r) / power, darkest), brightest)
+        most = brightest if min(b, g, r) < f32(_BLOWN_OUT) else f32(1)
+        shade = min(max((b * room_b + g * room_g + r * room_r) / power, darkest), most)
         unexplained = (b - shade * room_b) ** 2 + (g - shade * room_g) ** 2 + (r - shade * room_r) ** 2
         unexplained += shadow_cost * (shade - f32(1)) ** 2 * power
         out[i] = math.sqrt(unexplained / ((noise + relative_noise * power) * (f32(1) + excuse[i])))
