@@ -34,6 +34,11 @@ class Flow:
         """How far the uncovered cells moved, as a median: more than nothing only if the camera moved."""
         return _typical_speed(self.backward, covered)
 
+    def typical_step(self, covered: np.ndarray) -> np.ndarray:
+        """The median (x, y), in blocks, from the uncovered cells to where they were. There must be some."""
+        steps = np.sort(self.backward[4::8, 4::8][covered[8::16, 8::16] == 0], 0)
+        return steps[len(steps) // 2]
+
 
 def _half_green(grid: Grid) -> np.ndarray:
     return cv2.resize(grid.colours[1], (grid.width // 2, grid.height // 2))

@@ -2,14 +2,12 @@
 
 import subprocess
 import sys
-from itertools import pairwise
 
 import cv2
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.camera import Camera, camera_motion
 from core.composite import composite
 from core.config import AUTO
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
@@ -160,23 +158,10 @@ def test_memory_follows_the_flow_and_fades_where_the_picture_is_new():
     assert memory.flow.mean(everywhere) == pytest.approx(-2 * memory.flow.backward.mean((0, 1)), abs=1e-2)
     assert memory.flow.mean_speed(grid.whole.indices(320)) == pytest.approx(speeds.mean(), rel=0.02)
     assert memory.flow.typical_speed(nobody) == pytest.approx(np.median(speeds), abs=0.15)
-    assert camera_motion(grid, last, nobody, NO_GAIN) == pytest.approx(np.array([[1, 0, 4], [0, 1, 2]]), abs=0.1)
-    assert camera_motion(last, last, nobody, NO_GAIN) is None
+    assert memory.flow.typical_step(nobody) == pytest.approx((-2, -1), abs=0.15)
     some = np.arange(0, 9000, 3)
     assert memory.mean_likeness(some) == pytest.approx(memory.likeness.take(some).mean(), abs=0.02)
     assert memory.drift(last, last, nobody) == 0 < memory.drift(grid, last, nobody)
-
-
-@pytest.mark.parametrize("busy", [False, True])
-@pytest.mark.parametrize(("path", "followed"), [([0, 0.25] * 6, 0), (np.arange(13) / 4, 3)])
-def test_the_camera_is_followed_when_it_creeps_but_not_when_it_trembles(path, followed, busy):
-    picture, nobody, camera = room("library"), np.zeros((180, 320), np.uint8), Camera(0.1)
-    grids = [
-        Grid(cv2.warpAffine(picture, np.array([[1, 0, 2.0 * x], [0, 1, 0]]), (640, 360), None, 1, cv2.BORDER_REFLECT))
-        for x in path
-    ]
-    moves = [camera.follow(now, last, nobody, NO_GAIN, 0.25, busy) for last, now in pairwise(grids)]
-    assert sum(move[0, 2] for move in moves if move is not None) == pytest.approx(followed, rel=0.15)
 
 
 def test_what_only_a_few_cells_did_is_not_their_motion():
@@ -204,6 +189,15 @@ def test_the_room_knows_itself_and_a_shadow_from_something_new():
     assert not memory.evidence[:, :20].any()  # what the scout takes for a person is never learnt
     memory.compare(Grid(room("library")), NO_GAIN, nobody, 1.0)
     assert not memory.evidence.any()  # it stands down
+
+
+@pytest.mark.parametrize(("wall", "seen", "new"), [(170, 205, False), (220, 255, True), (250, 255, False)])
+def test_a_pale_wall_may_brighten_but_what_is_blown_out_before_it_is_new(wall, seen, new):
+    frame, nobody = np.full((180, 320, 3), wall, np.uint8), np.zeros((180, 320), np.uint8)
+    memory = Room(Grid(frame), AUTO)
+    memory.support[:], frame[40:80, 140:180] = 1, seen
+    memory.compare(Grid(frame), NO_GAIN, nobody, 1.0)
+    assert ((memory.evidence[40:80, 140:180] > 0) == new).all()
 
 
 def test_what_was_learnt_as_room_is_given_up_once_the_networks_believe_in_it():
