@@ -6,6 +6,7 @@ from core.config import Config
 from core.cut import cut, neighbour_difference
 from core.evidence import Evidence
 from core.grid import Grid
+from core.head_rules import part_heads
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
@@ -58,6 +59,7 @@ class Circle:
                 if config.judged:
                     odds = judge(open_cells, colour, grid, evidence, memory, room)
                     evidence.total.put(open_cells, config.judge_weight * odds + config.judge_bias)
+                    part_heads(evidence, people.faces, grid.whole, memory, room)
                     self._lap("judge")
 
             labels = cut(evidence.total, grid.colours, config.smoothness, sigma, config.certain)

@@ -8,7 +8,7 @@ from core import crops
 from core.admission import Admission
 from core.config import Config
 from core.grid import Box, Grid
-from core.hats import spare_hats
+from core.head_rules import spare_hats
 from core.memory import Memory
 from core.networks import BRISK, FINE, QUICK, Variant
 from core.people import People

@@ -13,6 +13,7 @@ from core.evidence import Evidence
 from core.face_scout import FaceScout
 from core.furniture import Furniture
 from core.grid import PHASES, Box, Grid, lattice
+from core.head_rules import keep_heads
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
@@ -106,6 +107,8 @@ class Segmenter:
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
         self._furniture.overrule(grid, memory, people.faces, gain, seconds)
         evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
+        if self._config.person_network:
+            keep_heads(evidence, people.faces, grid.whole)
         if circle.mixtures and people.strangers.about:
             evidence.claim(
                 people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person),
