@@ -18,6 +18,7 @@ _SPACING, _MARGIN = 2, 2  # blocks of 2x2 cells: between the points that are com
 _LEAST_POINTS, _MOST_POINTS = 40, 700
 _LEAST_SLOPE = 3.0  # levels a block
 _TOLERANCES = (30, 20, 12)  # for each step of the fit, the misfit that leaves a point a quarter of its say
+_MOST_LEFT = 0.75  # of the misfit; a lesser gain can come of following a shadow, or of smoothing the noise
 _GREY = 64  # the level by which a change of gain is reckoned
 # What holds the shift, zoom and turn, the stretch and shear, and the gain, where the room says little of them.
 _STIFFNESS = 1500 * np.diag([1, 1, 1, 1, 10, 10, 1])
@@ -61,7 +62,7 @@ class Camera:
 def align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.ndarray) -> np.ndarray:
     """The 2x3 map from a place in one smooth plane to the same in another, by Gauss-Newton steps from a `guess`.
 
-    It is the identity unless the `known` parts of the first show something better.
+    It is the identity unless the `known` parts of the first show something clearly better.
     """
     places, neighbours, arms, to_middle = _lattice(*now.shape)
     seen, left, right, above, below = before.take(neighbours)
@@ -88,7 +89,7 @@ def align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.ndar
         matrix = matrix + np.array([[zoom + stretch, shear - turn, dx], [shear + turn, zoom - stretch, dy]]) @ to_middle
         gain *= 1 + brighter / _GREY
     moved, still = (np.minimum(np.abs(each), _TOLERANCES[-1]).sum() for each in (errors, misfit(_STILL, gain)))
-    return matrix if moved < still else _STILL
+    return matrix if moved < _MOST_LEFT * still else _STILL
 
 
 @cache

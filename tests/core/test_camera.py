@@ -18,7 +18,7 @@ def shifted(x, y=0):
     return np.array([[1, 0, x], [0, 1, y]], float)
 
 
-def followed(picture, views, busy=False, gain=1.0, sitter=False):
+def followed(picture, views, busy=False, gain=1.0, sitter=False, noise=lambda: 0):
     """The sum of the room's moves. `views` are in cells; a `sitter` holds the camera, and so stays put."""
     covered, grids = np.zeros((180, 320), np.uint8), []
     covered[30:, 110:210] = sitter
@@ -26,7 +26,7 @@ def followed(picture, views, busy=False, gain=1.0, sitter=False):
         frame = cv2.warpAffine(picture, view * (1, 1, 2), (640, 360), None, 1, cv2.BORDER_REFLECT)
         if sitter:
             frame[60:, 220:420] = room("library")[60:, 220:420]
-        grids.append(Grid(cv2.convertScaleAbs(frame, alpha=gain**n)))
+        grids.append(Grid(cv2.convertScaleAbs(frame + noise(), alpha=gain**n)))
     camera, memory, flow, total = Camera(0.1), Room(grids[0], AUTO), Flow(grids[0]), np.eye(3)
     belief = np.where(covered, 6, -6).astype(np.float32)
     memory.learn(grids[0], covered, belief, belief, 0.0)
@@ -67,3 +67,11 @@ def test_long_straight_edges_are_enough():
 
 def test_a_blank_wall_moves_nothing():
     assert (followed(np.full((360, 640, 3), 200, np.uint8), [shifted(3)] * 3, sitter=True) == shifted(0)).all()
+
+
+def test_nor_does_the_noise_on_a_plain_one():
+    rng = np.random.default_rng(0)
+    wall = np.broadcast_to(np.linspace(90, 140, 640)[:, None], (360, 640, 3))
+    assert (
+        followed(wall.astype(np.uint8), [shifted(0)] * 30, noise=lambda: rng.normal(0, 20, wall.shape)) == shifted(0)
+    ).all()
