@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import Stroke
-from core.networks import Face, FaceDetector
+from core.networks import Face, FaceDetector, PersonNetwork
 from resources import BACKGROUNDS
 from tests.scenes import Call, away_from, iou, place, room, scene, shown
 
@@ -74,6 +74,20 @@ def test_classic_does_not_believe_a_face_that_fades_in_a_wider_view(monkeypatch)
 
     monkeypatch.setattr(FaceDetector, "find", find)
     assert not Call("classic").show(room(), 5).any()
+
+
+@pytest.mark.parametrize(("wide_score", "is_person"), [(0.6, False), (0.9, True)])
+def test_nor_does_auto_a_small_one_such_as_a_pet_has(monkeypatch, wide_score, is_person):
+    figure = np.full((180, 320), -6, np.float32)
+    figure[140:, 148:172] = 6
+
+    def find(detector, grid, box, least_score):
+        face = Face(160, 149, 15, 0.8 if box.width < 50 else wide_score)
+        return [face] if face.score > least_score else []
+
+    monkeypatch.setattr(FaceDetector, "find", find)
+    monkeypatch.setattr(PersonNetwork, "log_odds", lambda network, grid, box, *options: figure[box.cells].copy())
+    assert Call().show(room(), 5).any() == is_person
 
 
 def test_someone_motionless_has_a_still_outline_and_is_not_absorbed():
