@@ -205,7 +205,7 @@ def test_no_frame_from_launch_to_quit_shows_the_room_with_the_real_engine(rig, c
         change()
         rig.next_sent()
     call.close()
-    assert not any(shows_mark(sides(picture)) for picture in rig.sent)
+    assert not any(shows_mark(sides(picture)) for picture in rig.sent.copy())
 
 
 @pytest.mark.parametrize("when", ["between two frames", "during a pause", "during a pause, with strokes"])
@@ -222,7 +222,7 @@ def test_a_person_who_has_gone_leaves_no_hole_in_the_background(rig, session, wh
         loop.step(Yuv.from_bgr(marked_room((640, 360))), (60 if "pause" in when else 1) + index / 30)
     loop.close()
     assert len(rig.sent) > 20
-    assert not any(map(shows_mark, rig.sent))
+    assert not any(map(shows_mark, rig.sent.copy()))
     assert session.state.strokes == strokes
 
 

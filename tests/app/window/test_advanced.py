@@ -56,7 +56,7 @@ def test_a_tool_changes_the_preview_under_a_label_and_never_the_output(rig, wind
         assert np.ptp(sides(on_screen(window.preview))[50, :, 1]) > 50  # the room's lines can be made out
     press(window, Qt.Key.Key_Escape, control=False)
     wait(preview_is_blue)
-    assert not any(shows_mark(sides(picture)) for picture in rig.sent)
+    assert not any(shows_mark(sides(picture)) for picture in rig.sent.copy())
 
 
 def test_strokes_reach_the_engine_and_can_be_undone_and_cleared(rig, window, advanced, wait, engines):
