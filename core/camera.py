@@ -51,7 +51,7 @@ class Camera:
             return None
         remembered, now = cv2.pyrDown(room.colours[1]) * (room.light[1] * gain[1]), cv2.pyrDown(grid.colours[1])
         known = (room.support[::2, ::2] > 0) & (covered[::2, ::2] == 0)
-        self._places = align(remembered, known, now.astype(f32), self._places)
+        self._places = _align(remembered, known, now.astype(f32), self._places)
         places = self._places * _CELLS_A_BLOCK
         if np.abs((places - _STILL) @ ((0, grid.width), (0, grid.height), (1, 1))).max() < _LEAST_MOVE:
             return None
@@ -59,7 +59,7 @@ class Camera:
         return places
 
 
-def align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.ndarray) -> np.ndarray:
+def _align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.ndarray) -> np.ndarray:
     """The 2x3 map from a place in one smooth plane to the same in another, by Gauss-Newton steps from a `guess`.
 
     It is the identity unless the `known` parts of the first show something clearly better.

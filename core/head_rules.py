@@ -12,6 +12,7 @@ from core.room import KNOWN, NOVEL, Room
 
 _HAT_WIDTH, _ABOVE, _BELOW = 1.0, 1.3, 1.0  # face sizes; the last two from the middle of a face
 _HEAD_WIDTH, _HEAD_HEIGHT, _HEAD_RISE = 1.4, 1.9, 0.3
+_CLOSE = 2.5  # face sizes between the middles of two faces
 _SURE = 2.8  # log-odds
 _PARTING_SAY, _LEAST_WEIGHT = 2.5, 0.2  # of the mean vote, and what a faded one is weighed against
 
@@ -40,8 +41,9 @@ def part_heads(evidence: Evidence, faces: list[Face], whole: Box, memory: Memory
     """The mixtures and the judge take a dark room between two heads for hair, so votes against it count for more."""
     for left, right in pairwise(sorted(faces)):
         size, (top, bottom) = max(left.size, right.size), sorted((left.y, right.y))
-        gap = (
-            Box(int(left.x), int(top - _ABOVE * size), int(right.x), int(bottom + _BELOW * size)).grown(0, whole).cells
-        )
+        if right.x - left.x > _CLOSE * size:  # with more space between them, what is there may well be a hand
+            continue
+        between = Box(int(left.x), int(top - _ABOVE * size), int(right.x), int(bottom + _BELOW * size))
+        gap = between.grown(0, whole).cells
         against = np.minimum(memory.votes[gap], 0) / (memory.weights[gap] + _LEAST_WEIGHT)
         evidence.total[gap] += _PARTING_SAY * against * (room.evidence[gap] < NOVEL)

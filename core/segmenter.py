@@ -155,11 +155,8 @@ class Segmenter:
         if self.circle.mixtures:
             self.circle.mixtures.relight(gain)
         self._lap("motion")
-        if (
-            matrix := self._camera.follow(
-                grid, self._room, self._memory.flow, covered, gain, shake, self._scout.waiting
-            )
-        ) is not None:
+        matrix = self._camera.follow(grid, self._room, self._memory.flow, covered, gain, shake, self._scout.waiting)
+        if matrix is not None:
             self._room.move(matrix)
         self._room.compare(grid, gain, covered, noise)
         self._lap("room")

@@ -72,6 +72,5 @@ def test_a_blank_wall_moves_nothing():
 def test_nor_does_the_noise_on_a_plain_one():
     rng = np.random.default_rng(0)
     wall = np.broadcast_to(np.linspace(90, 140, 640)[:, None], (360, 640, 3))
-    assert (
-        followed(wall.astype(np.uint8), [shifted(0)] * 30, noise=lambda: rng.normal(0, 20, wall.shape)) == shifted(0)
-    ).all()
+    moved = followed(wall.astype(np.uint8), [shifted(0)] * 30, noise=lambda: rng.normal(0, 20, wall.shape))
+    assert (moved == shifted(0)).all()
