@@ -41,6 +41,11 @@ def followed(picture, views, busy=False, gain=1.0, sitter=False, noise=lambda: 0
     return total[:2]
 
 
+def test_one_step_is_measured_to_a_tenth_of_a_cell():
+    assert followed(room("library"), [shifted(4, 2)]) == pytest.approx(shifted(4, 2), abs=0.1)
+    assert (followed(room("library"), [shifted(0)]) == shifted(0)).all()
+
+
 @pytest.mark.parametrize("busy", [False, True])
 @pytest.mark.parametrize(("path", "moved"), [([0.25, 0] * 6, 0), (np.arange(1, 13) / 4, 3)])
 def test_it_is_followed_when_it_creeps_but_not_when_it_trembles(path, moved, busy):
