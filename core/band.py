@@ -17,7 +17,7 @@ _BATCH = 64  # band tiles that are blended side by side, one in each lane of the
 
 def fits_in(encoding: Encoding, fits: np.ndarray) -> np.ndarray:
     """Fits for BGR as fits for YUV."""
-    return _convert(fits, encoding.to_bgr, encoding.from_bgr.T.astype(f32, order="C"))
+    return _convert(fits, encoding.to_bgr, encoding.from_bgr)
 
 
 @kernel
@@ -29,9 +29,10 @@ def _convert(fits: np.ndarray, of_slope: np.ndarray, of_colour: np.ndarray) -> n
         converted[n, OFFSET] = fits[n, OFFSET] + dot(slope, colour(of_slope, 0, 3))
         for channel in range(3):
             converted[n, SLOPE + channel] = dot(slope, colour(of_slope, 0, channel))
+            weights = f32(of_colour[channel, 0]), f32(of_colour[channel, 1]), f32(of_colour[channel, 2])
             for side in (PERSON, ROOM):
                 bgr = fits[n, side], fits[n, side + 1], fits[n, side + 2]
-                converted[n, side + channel] = dot(bgr, colour(of_colour, 0, channel)) + of_colour[3, channel]
+                converted[n, side + channel] = dot(bgr, weights) + f32(of_colour[channel, 3])
     return converted
 
 

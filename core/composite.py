@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from core.band import Planes, blend_band, fits_in, place_band
-from core.compiled import kernel, plain
+from core.compiled import inline, kernel, plain
 from core.edge import Edge
 from core.yuv import Encoding, Picture, Yuv
 
@@ -20,39 +20,50 @@ _ALL_ROOM, _ALL_PERSON = 0, 4 * 255  # sums of a tile's corners
 _ROOM_TILE, _PERSON_TILE, _BAND_TILE, _PADDING = range(4)
 
 
-def composite(
-    frame: Picture, background: Picture, edge: Edge, light_wrap: float
-) -> tuple[Picture, Callable[[], np.ndarray]]:
-    """The picture, and a function that gives its matte: few callers want that, so only the band's alpha is kept.
+class Canvas:
+    """A copy of a background, on which each composite takes the place of the last.
 
-    The background is of the frame's size and kind, and in YUV it is encoded `for_video`. So is the picture.
+    In YUV the background must be encoded `for_video`. Frames must be of its size and kind.
     """
-    height, width = frame.shape[:2]
-    rows, tall = _tile_starts(height, edge.softened.shape[0])
-    columns, wide = _tile_starts(width, edge.softened.shape[1])
-    runs, band = _classify(edge.softened, rows, columns)
-    image: Picture  # it starts as the background: one long copy is faster than leaving out the person
-    if isinstance(background, Yuv):
-        assert isinstance(frame, Yuv)
-        image = Yuv.from_i420(background.i420.copy(), background.encoding)
-        fits = fits_in(background.encoding, edge.fits)
-        levels, halves = _levels(frame.encoding), ((rows + 1) // 2, (columns + 1) // 2)
-        layouts = [(rows, columns), halves, halves]
-    else:
-        image, fits, levels, layouts = background.copy(), edge.fits, _levels(None), [(rows, 3 * columns)]
-    seen, new, out = _flat(frame, plain), _flat(background, plain), _flat(image, np.asarray)
-    for plane, layout in enumerate(layouts):
-        _copy_person(runs, *layout, levels[plane, 0], levels[plane, 1], seen[plane], out[plane])
-    shape = (band, rows, columns, tall, wide, edge.softened, edge.slots)
-    alphas = blend_band(*shape, fits, f32(light_wrap), isinstance(frame, Yuv), levels, seen, new, out)
 
-    def matte() -> np.ndarray:
-        result = np.zeros(height * width, np.uint8)
-        _copy_person(runs, rows, columns, f32(0), f32(255), seen[0], result)
-        place_band(band, rows, columns, alphas, result)
-        return result.reshape(height, width)
+    def __init__(self, background: Picture) -> None:
+        self.background = background
+        self.strips = np.empty((0, 4), np.int32)  # see `Overlay`
+        self._kinds: np.ndarray | None = None  # of the tiles that are drawn
+        planar = isinstance(background, Yuv)
+        self._pixels = background.i420.copy() if isinstance(background, Yuv) else background.copy()
+        self._new, self._out = _flat(background, plain), _flat(self._image(), np.asarray)
+        self._layouts = ((0, 1), (1, 1), (1, 1)) if planar else ((0, 3),)  # as `_copy` takes them
 
-    return image, matte
+    def draw(self, frame: Picture, edge: Edge, light_wrap: float) -> tuple[Picture, Callable[[], np.ndarray]]:
+        """The picture, and a function that gives its matte: few callers want that, so only the band's alpha is kept."""
+        height, width = frame.shape[:2]
+        rows, tall = _tile_starts(height, edge.softened.shape[0])
+        columns, wide = _tile_starts(width, edge.softened.shape[1])
+        if self._kinds is None:  # a row is padded to whole words, so that eight tiles can be skipped at a time
+            self._kinds = np.zeros((len(rows) - 1, (len(columns) + 14) // 8), u64)
+        stale, runs, band, self.strips = _classify(edge.softened, rows, columns, self._kinds)
+        encoding = frame.encoding if isinstance(frame, Yuv) else None
+        fits, levels = fits_in(encoding.for_video, edge.fits) if encoding else edge.fits, _levels(encoding)
+        seen, new, out = _flat(frame, plain), self._new, self._out
+        for plane, layout in enumerate(self._layouts):
+            _copy(stale, width, *layout, f32(1), f32(0), new[plane], out[plane])
+            _copy(runs, width, *layout, levels[plane, 0], levels[plane, 1], seen[plane], out[plane])
+        shape = (band, rows, columns, tall, wide, edge.softened, edge.slots)
+        alphas = blend_band(*shape, fits, f32(light_wrap), encoding is not None, levels, seen, new, out)
+
+        def matte() -> np.ndarray:
+            result = np.zeros(height * width, np.uint8)
+            _copy(runs, width, 0, 1, f32(0), f32(255), seen[0], result)
+            place_band(band, rows, columns, alphas, result)
+            return result.reshape(height, width)
+
+        return self._image(), matte
+
+    def _image(self) -> Picture:
+        """A new object each time, since callers take the same one for the same picture."""
+        background = self.background
+        return Yuv.from_i420(self._pixels, background.encoding) if isinstance(background, Yuv) else self._pixels.view()
 
 
 def _flat(picture: Picture, view: Callable[[np.ndarray], np.ndarray]) -> Planes:
@@ -79,14 +90,21 @@ def _tile_starts(pixels: int, cells: int) -> tuple[np.ndarray, int]:
 
 
 @kernel
-def _classify(softened: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The runs of the person's tiles as (row, start, end), and the band tiles that hold pixels as (row, column)."""
+def _classify(
+    softened: np.ndarray, rows: np.ndarray, columns: np.ndarray, drawn: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Update the kinds of the tiles that are `drawn`, and return four lists.
+
+    They are the tiles to wipe, the runs of the person's tiles, the band's tiles that hold pixels, and a strip round
+    what each row shows. The band's are (row, column); the rest are left, top, right and bottom in pixels.
+    """
     height, width = softened.shape
-    # A row is padded to whole words, so that runs can be skipped eight tiles at a time.
-    words, pairs = np.empty((width + 16) // 8, u64), np.empty(width + 2, u16)
-    kinds, inner = words.view(np.uint8), pairs[1:]
+    words, pairs = np.empty(drawn.shape[1], u64), np.empty(width + 2, u16)
+    kinds, old_kinds, inner = words.view(np.uint8), drawn.view(np.uint8), pairs[1:]
+    stale, stale_count = np.empty(((height + 1) * (width + 1), 4), np.int32), 0
     band, count = np.empty(((height + 1) * (width + 1), 2), np.int32), 0
-    runs, run_count = np.empty(((height + 1) * (width // 2 + 1), 3), np.int32), 0
+    runs, run_count = np.empty(((height + 1) * (width // 2 + 1), 4), np.int32), 0
+    strips, strip_count = np.empty((height + 1, 4), np.int32), 0
     for row in range(height + 1):
         above, below = softened[max(row - 1, 0)], softened[min(row, height - 1)]
         for x in range(width):
@@ -97,31 +115,51 @@ def _classify(softened: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> tu
             kinds[column] = _ROOM_TILE if total == _ALL_ROOM else _PERSON_TILE if total == _ALL_PERSON else _BAND_TILE
         for column in range(width + 1, len(kinds)):
             kinds[column] = _PADDING
-        column = 0
-        while column <= width and rows[row] < rows[row + 1]:
+        column, left, top, right, bottom = 0, columns[-1], rows[row], 0, rows[row + 1]
+        for word in range(len(words)):
+            for tile in range(8 * word, 8 * word + 8 * (words[word] != drawn[row, word])):
+                if old_kinds[row, tile] != _ROOM_TILE and old_kinds[row, tile] != kinds[tile]:
+                    # From even pixels, since a band's tile also writes the U and V that it shares with a neighbour.
+                    _put(stale, stale_count, columns[tile] & ~1, top & ~1, columns[tile + 1], bottom)
+                    stale_count += 1
+            drawn[row, word] = words[word]
+        while column <= width and top < bottom:
             end, same = column + 1, u64(0x0101010101010101) * kinds[column]
             while kinds[end] == kinds[column]:
                 end += 8 if end & 7 == 0 and words[end >> 3] == same else 1
+            if kinds[column] != _ROOM_TILE:
+                left, right = min(left, columns[column]), columns[end]
             if kinds[column] == _PERSON_TILE:
-                runs[run_count, 0], runs[run_count, 1], runs[run_count, 2] = row, column, end
+                _put(runs, run_count, columns[column], top, right, bottom)
                 run_count += 1
             for tile in range(column, end if kinds[column] == _BAND_TILE else 0):
                 if columns[tile] < columns[tile + 1]:
                     band[count, 0], band[count, 1] = row, tile
                     count += 1
             column = end
-    return runs[:run_count].copy(), band[:count].copy()
+        if left < right:
+            # Out to even pixels, which share a U and a V.
+            right, bottom = min(right + right % 2, columns[-1]), min(bottom + bottom % 2, rows[-1])
+            _put(strips, strip_count, left & ~1, top & ~1, right, bottom)
+            strip_count += 1
+    return stale[:stale_count], runs[:run_count].copy(), band[:count].copy(), strips[:strip_count]
+
+
+@inline
+def _put(boxes: np.ndarray, n: int, left: int, top: int, right: int, bottom: int) -> None:
+    boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3] = left, top, right, bottom
 
 
 @kernel
-def _copy_person(
-    runs: np.ndarray, rows: np.ndarray, columns: np.ndarray, gain: f32, offset: f32, source: np.ndarray, out: np.ndarray
+def _copy(
+    boxes: np.ndarray, width: int, halved: int, depth: int, gain: f32, offset: f32, source: np.ndarray, out: np.ndarray
 ) -> None:
-    """Both pictures are flat, and `columns` counts their bytes."""
+    """Both planes are flat, with `depth` bytes a pixel. `boxes` and `width` count whole pixels in `halved` ones too."""
     times = u16(256 * gain + 0.5)
     plus = u16(256 * (offset + 128 * gain) - 128 * times + 128.5)  # exact at 128, so that grey stays grey
-    for run in range(len(runs)):
-        row, left, right = runs[run, 0], columns[runs[run, 1]], columns[runs[run, 2]]
-        for y in range(rows[row], rows[row + 1]):
-            for i in range(u64(y * columns[-1] + left), u64(y * columns[-1] + right)):
+    stride = depth * (width >> halved)
+    for box in range(len(boxes)):
+        left, right = depth * (boxes[box, 0] + halved >> halved), depth * (boxes[box, 2] + halved >> halved)
+        for y in range(boxes[box, 1] + halved >> halved, boxes[box, 3] + halved >> halved):
+            for i in range(u64(y * stride + left), u64(y * stride + right)):
                 out[i] = u16(source[i] * times + plus) >> 8

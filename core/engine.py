@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from core.background import Background, Blur, Colour, cover
 from core.blur import blurred_room
 from core.brushes import Stroke
-from core.composite import composite
+from core.composite import Canvas
 from core.config import DEFAULTS, Config
 from core.edge import Edge
 from core.grid import Box, Grid, Shares
@@ -27,11 +28,20 @@ _GREEN, _RED = np.array((60, 200, 40)), np.array((50, 50, 240))
 Kind = TypeVar("Kind", np.ndarray, Yuv)
 
 
-class Overlay(NamedTuple):
-    """Outside `part`, a composite is exactly its `backdrop`, which is one object for as long as it stays the same."""
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """Outside `strips`, a composite is exactly its `backdrop`, which is one object for as long as it stays the same."""
 
     backdrop: Picture
-    part: Shares | None
+    strips: np.ndarray  # (N, 4) int32: left, top, right and bottom in pixels
+
+    @property
+    def part(self) -> Shares | None:
+        """Round all the strips."""
+        if not len(self.strips):
+            return None
+        corners = *self.strips[:, :2].min(0).tolist(), *self.strips[:, 2:].max(0).tolist()
+        return Box(*corners).shares(Box(0, 0, *size_of(self.backdrop)))
 
 
 class Result(Generic[Kind]):
@@ -57,12 +67,14 @@ class Engine:
         self.mode = mode
         self.only_me = True  # hide people far behind the user
         self.light_wrap = True
+        self.reuse_image = False  # draw each composite over the last, which spares a copy of the background
         self.strokes: tuple[Stroke, ...] = ()
         self._stopwatch = Stopwatch()
         self._segmenter = Segmenter(config or DEFAULTS[mode], self._stopwatch)
         self._background: Background = _NEUTRAL
         self._fitted: Picture | None = None
         self._fitted_for: object = None
+        self._canvas: Canvas | None = None
         self._timestamp = -math.inf
         self._last: tuple[Result, tuple[int, int]] | None = None
 
@@ -95,12 +107,14 @@ class Engine:
         people = self._segmenter.people
         people.only_me = self.only_me
         edge = self._segmenter.segment(grid, seconds, self.strokes)
-        backdrop = self._backdrop(grid, edge)
-        image, matte = composite(grid.frame, backdrop, edge, _LIGHT_WRAP * self.light_wrap)
+        backdrop, canvas = self._backdrop(grid, edge), self._canvas
+        if not (self.reuse_image and canvas and canvas.background is backdrop):
+            canvas = Canvas(backdrop)
+        self._canvas = canvas if self.reuse_image else None
+        image, matte = canvas.draw(grid.frame, edge, _LIGHT_WRAP * self.light_wrap)
         self._stopwatch.lap("composite")
 
-        box, drawn = people.box, Box.around(edge.softened)
-        overlay = Overlay(backdrop, drawn and drawn.grown(1, grid.whole).shares(grid.whole))
+        box, overlay = people.box, Overlay(backdrop, canvas.strips)
         result = Result(cast(Kind, image), matte, box and box.shares(grid.whole), overlay)
         self._last = (result, (grid.width, grid.height))
         return result

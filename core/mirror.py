@@ -5,7 +5,6 @@ from functools import lru_cache
 import numpy as np
 
 from core.compiled import inline, kernel, plain
-from core.grid import Shares
 from core.mixing import byte_of, unpacked
 from core.yuv import Yuv
 
@@ -14,32 +13,42 @@ i32 = np.int32
 u16 = np.uint16
 u32 = np.uint32
 u64 = np.uint64
-_WHOLE = (0.0, 0.0, 1.0, 1.0)
 _REACH = 4  # pixels that a sample can draw on, through the U and V of the next row
 
 
-def mirror(picture: Yuv, pixels: np.ndarray, part: Shares = _WHOLE) -> tuple[int, int, int, int]:
-    """Draw a `part` of the picture into BGRA `pixels`, and return the left, top, right and bottom of what was drawn.
+def mirror(picture: Yuv, pixels: np.ndarray, boxes: np.ndarray | None = None) -> tuple[int, int, int, int]:
+    """Draw the picture, or what `boxes` of it touch, into BGRA `pixels`. Returns a box round what was drawn.
 
+    Boxes are left, top, right and bottom in pixels, as int32 of shape (N, 4).
     Sampling is bilinear, except that along a row it takes the nearest U and V.
     """
     (height, width), (tall, wide) = picture.shape, pixels.shape[:2]
-    (top, bottom), (left, right) = _span(part[1], part[3], height, tall), _span(1 - part[2], 1 - part[0], width, wide)
-    rows, downs, half_rows, half_downs = (taps[top:bottom] for taps in _taps(height, tall) + _taps(height // 2, tall))
-    columns, acrosses = (taps[left:right] for taps in _mirrored_taps(width, wide))
+    spans, drawn = _spans(np.array([(0, 0, width, height)], i32) if boxes is None else boxes, width, height, wide, tall)
     # A row is packed as Y U Y V. A word that starts at any Y holds all that a pixel needs, so that it is one load.
     line = np.zeros(width // 2 + 1, u32)
-    words, canvas = np.ndarray(width, u32, line, strides=(2,)), pixels.view(u32).reshape(tall, wide)[top:bottom]
+    words, canvas = np.ndarray(width, u32, line, strides=(2,)), pixels.view(u32).reshape(tall, wide)
     y, u, v = map(plain, picture.planes)
-    taps = (rows, downs, half_rows, half_downs, columns, acrosses)
-    _mirror(y, u, v, picture.encoding.to_bgr, *taps, line, words, left, canvas)
-    return left, top, right, bottom
+    taps = _taps(height, tall) + _taps(height // 2, tall) + _mirrored_taps(width, wide)
+    _mirror(y, u, v, picture.encoding.to_bgr, *taps, line, words, spans, canvas)
+    return drawn
 
 
-def _span(start: float, end: float, before: int, after: int) -> tuple[int, int]:
-    """The new pixels that draw on a share of the old ones; at least one."""
-    margin = _REACH / before
-    return max(int((start - margin) * after) - 1, 0), min(int((end + margin) * after) + 1, after)
+@kernel
+def _spans(
+    boxes: np.ndarray, width: int, height: int, wide: int, tall: int
+) -> tuple[np.ndarray, tuple[int, int, int, int]]:
+    """For each new row, how far from its left and from its right the pixels that draw on the boxes reach."""
+    spans, across, down = np.zeros((tall, 2), i32), wide / width, tall / height
+    far_left, highest, far_right, lowest = wide, tall, 0, 0
+    for n in range(len(boxes)):
+        left = max(int((width - boxes[n, 2] - _REACH) * across) - 1, 0)
+        right = min(int((width - boxes[n, 0] + _REACH) * across) + 1, wide)
+        top, bottom = max(int((boxes[n, 1] - _REACH) * down) - 1, 0), min(int((boxes[n, 3] + _REACH) * down) + 1, tall)
+        for row in range(top, bottom):
+            spans[row, 0], spans[row, 1] = max(spans[row, 0], right), max(spans[row, 1], wide - left)
+        far_left, highest = min(far_left, left), min(highest, top)
+        far_right, lowest = max(far_right, right), max(lowest, bottom)
+    return spans, (min(far_left, far_right), min(highest, lowest), far_right, lowest)
 
 
 @lru_cache(6)
@@ -79,19 +88,28 @@ def _mirror(
     downs: np.ndarray,
     half_rows: np.ndarray,
     half_downs: np.ndarray,
-    columns: np.ndarray,
-    acrosses: np.ndarray,
+    all_columns: np.ndarray,
+    all_acrosses: np.ndarray,
     line: np.ndarray,
     words: np.ndarray,
-    first_column: int,
+    spans: np.ndarray,
     pixels: np.ndarray,
 ) -> None:
-    start, end = int(columns[-1]) // 2, min(int(columns[0]) // 2 + 2, len(line) - 1)  # in pairs of pixels
-    ys, us, vs = np.empty(2 * (end - start), np.uint8), np.empty(end - start, np.uint8), np.empty(end - start, np.uint8)
-    packed, out = line[start:], np.empty(len(columns), u32)
+    levels, out = np.empty((3, 2 * len(line)), np.uint8), np.empty(len(all_columns), u32)
     of_y, b_u, g_u, g_v, r_v = matrix[0, 0], matrix[0, 1], matrix[1, 1], matrix[1, 2], matrix[2, 2]
     b_0, g_0, r_0 = matrix[0, 3] + f32(0.5), matrix[1, 3] + f32(0.5), matrix[2, 3] + f32(0.5)
     for row in range(len(rows)):
+        first_column, last_column = len(out) - spans[row, 1], spans[row, 0]
+        if first_column >= last_column:
+            continue
+        columns, acrosses = all_columns[first_column:last_column], all_acrosses[first_column:last_column]
+        start, end = int(columns[-1]) // 2, min(int(columns[0]) // 2 + 2, len(line) - 1)  # in pairs of pixels
+        ys, us, vs, packed = (
+            levels[0, : 2 * (end - start)],
+            levels[1, : end - start],
+            levels[2, : end - start],
+            line[start:],
+        )
         _between_rows(luma, rows[row], downs[row], 2 * start, ys)
         _between_rows(blue, half_rows[row], half_downs[row], start, us)
         _between_rows(red, half_rows[row], half_downs[row], start, vs)

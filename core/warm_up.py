@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.band import fits_in
-from core.composite import composite
+from core.composite import Canvas
 from core.config import AUTO
 from core.cut import cut, neighbour_difference
 from core.edge import Edge
@@ -95,7 +95,7 @@ def _empty_room() -> None:
 
 def _composite() -> None:
     grid = _grid()
-    composite(grid.frame, grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
+    Canvas(grid.frame).draw(grid.frame, Edge.like(0 * grid.colours[0], 0, grid), 0.0)[1]()
 
 
 def _yuv() -> None:

@@ -39,6 +39,7 @@ class Compositor:
         try:
             if self._engine is None or self._made_for != purpose:
                 self._engine, self._made_for = core.Engine(settings.mode), purpose
+                self._engine.reuse_image = True  # the loop is done with one composite before it asks for the next
                 self._store.update(strokes=())  # by now they may lie over a part of the room
             engine = self._engine
             engine.only_me, engine.light_wrap = settings.only_me, settings.light_wrap

@@ -8,7 +8,6 @@ import numpy as np
 from app.devices.interfaces import Size
 from core.engine import Overlay
 from core.framing import View
-from core.grid import Shares
 from core.mirror import mirror
 from core.yuv import Yuv, size_of
 
@@ -39,7 +38,7 @@ class Previewer:
 
         Until the kernels are `compiled`, OpenCV does the work.
         """
-        before, room_before, overlay_before, last = self._last or (None, None, None, None)
+        before, room_before, under, last = self._last or (None, None, None, None)
         if last and picture is before and room == room_before:  # as the background alone is, frame after frame
             return last
         width, height = size_of(picture)
@@ -49,22 +48,16 @@ class Previewer:
         source = picture if scale >= 0.5 else View().cut(picture, (width // 4 * 2 or 2, height // 4 * 2 or 2))
         if not compiled:
             preview = Preview(cv2.flip(cv2.resize(cv2.cvtColor(source.i420, cv2.COLOR_YUV2BGRA_I420), size), 1), view)
-        elif last and room == room_before and (part := _changed(overlay_before, overlay)):
-            preview = Preview(last.pixels, view, mirror(source, last.pixels, part))
+        elif last and room == room_before and overlay and under and overlay.backdrop is under.backdrop:
+            strips = np.concatenate((under.strips, overlay.strips))
+            if source is not picture:
+                strips = (strips * np.tile(np.divide(size_of(source), (width, height)), 2)).round().astype(np.int32)
+            preview = Preview(last.pixels, view, mirror(source, last.pixels, strips))
         else:
             preview = Preview(np.empty((size[1], size[0], 4), np.uint8), view)
             mirror(source, preview.pixels)
         self._last = picture, room, overlay, preview
         return preview
-
-
-def _changed(before: Overlay | None, now: Overlay | None) -> Shares | None:
-    """The part outside which two composites are the same, if there is one."""
-    if not (before and now and before.backdrop is now.backdrop):
-        return None
-    parts = [overlay.part for overlay in (before, now) if overlay.part] or [(0.0, 0.0, 0.0, 0.0)]
-    lefts, tops, rights, bottoms = zip(*parts, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def reveal(frame: Yuv, matte: np.ndarray) -> Yuv:

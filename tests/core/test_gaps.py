@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.composite import composite
+from core.composite import Canvas
 from core.config import AUTO
 from core.evidence import Evidence
 from core.grid import Grid
@@ -28,7 +28,7 @@ def traced(left=830, width=8, sliver=WALL, shirt=SHIRT, belief=1.0, kept=False):
     memory.vote(grid.whole, log_odds, 1.0)
     tracer = Tracer(grid, AUTO, memory, Room(grid, AUTO), evidence)
     tracer.trace(grid, labels, [Face(160, 50, 36)])
-    return composite(frame, frame, tracer.shown, 0.0)[1](), where
+    return Canvas(frame).draw(frame, tracer.shown, 0.0)[1](), where
 
 
 @pytest.mark.parametrize(("left", "width"), [(828, 4), (831, 7), (450, 12)])

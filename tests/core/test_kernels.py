@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.composite import composite
+from core.composite import Canvas
 from core.config import AUTO
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE, Edge, refine
 from core.flow import Flow
@@ -84,7 +84,7 @@ def test_the_composite_matches_the_formula(size):
     fits[:, SLOPE:OFFSET], fits[:, OFFSET] = rng.normal(0, 0.001, (len(fits), 3)), rng.random(len(fits))
     fits[:, PERSON:ROOM], fits[:, ROOM:] = (person := (90, 120, 200)), (old_room := (30, 210, 100))
     slots = np.arange(len(fits), dtype=np.int32).reshape(rows, columns)
-    image, matte = composite(frame, background, Edge(softened, slots, fits, fits[:, 0], frame), 0.0)
+    image, matte = Canvas(background).draw(frame, Edge(softened, slots, fits, fits[:, 0], frame), 0.0)
 
     terms = np.where((softened == 90)[..., None], fits[slots, :4], (softened[..., None] / 255) * (0, 0, 0, 1))
     y, x = np.meshgrid(
@@ -111,7 +111,7 @@ def test_the_edge_finds_a_ramp_that_the_cut_misplaced(misplaced, coasting):
     last = Edge.like(255 * labels, 0, Grid(np.roll(frame, 4 * misplaced, 1)))  # where the cut was right
     outline = Outline.of(labels, labels - np.float32(0.5), grid, Room(grid, AUTO), AUTO)
     edge = refine(grid, outline, last, memory, AUTO, coasting)
-    error = np.abs(composite(frame, frame, edge, 0.0)[1]()[360] / 255 - ramp).sum()
+    error = np.abs(Canvas(frame).draw(frame, edge, 0.0)[1]()[360] / 255 - ramp).sum()
     assert error < 1.5  # pixels; the cut alone is off by four
 
 
@@ -229,7 +229,7 @@ for n in range(30):
     frame = scene(0.5 + n % 9 // 3 / 50)[0]
     call.engine.process(core.Yuv.from_bgr(frame) if n % 2 else frame, n / 30).matte
 for size in ((800, 450), (1, 1)):
-    core.mirror.mirror(core.Yuv.from_bgr(frame), numpy.empty((*size, 4), "u1"), (0.2, 0.1, 0.6, 1))
+    core.mirror.mirror(core.Yuv.from_bgr(frame), numpy.empty((*size, 4), "u1"), numpy.int32([(20, 10, 60, 90)]))
 assert not compiled() - before, compiled() - before
 """
 
