@@ -70,6 +70,9 @@ class Studio:
             frame, self._frame = self._frame, None
         return frame
 
+    def skip(self) -> None:
+        self.read()
+
     def send(self, picture: core.Yuv) -> None:
         with self._turn:
             cv2.cvtColor(picture.i420, cv2.COLOR_YUV2BGR_I420, self._output)

@@ -63,6 +63,7 @@ class Rig:
         self.flowing = threading.Event()
         self.flowing.set()
         self.frame = person_in_marked_room()
+        self.decoded = 0
         self.open_cameras = []
         self.installed = True
         self.broken = False
@@ -97,10 +98,14 @@ class Webcam:
         rig.open_cameras.append(self)
 
     def read(self):
+        self.skip()
+        self.rig.decoded += 1
+        return self.rig.frame.copy()
+
+    def skip(self):
         time.sleep(0.02)
         self.rig.flowing.wait()
         self._check()
-        return self.rig.frame.copy()
 
     def close(self):
         self.rig.open_cameras.remove(self)

@@ -70,6 +70,9 @@ class Source(Protocol):
         Raises DeviceError within a few seconds if none comes; close the source then, and open it again.
         """
 
+    def skip(self) -> None:
+        """Like `read`, for a frame that nobody needs: it is not decoded."""
+
     def close(self) -> None: ...
 
 

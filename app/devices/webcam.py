@@ -1,6 +1,7 @@
 """An open webcam, read through OpenCV."""
 
 import time
+from contextlib import suppress
 
 import cv2
 
@@ -43,6 +44,12 @@ class Webcam:
                 f'The camera "{self.name}" has stopped sending pictures.', "If it stays so, unplug it and plug it in."
             )
         return frame
+
+    def skip(self) -> None:
+        with suppress(cv2.error):
+            if self._capture.grab():
+                return
+        self.read()  # which waits for the camera, or names its fault
 
     def close(self) -> None:
         self._capture.release()

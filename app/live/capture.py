@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,10 +27,16 @@ class Camera:
 
 
 class Capture:
-    """Opens `wanted`, and opens it again after every failure, until stopped. With None it reads nothing."""
+    """Opens `wanted`, and opens it again after every failure, until stopped. With None it reads nothing.
 
-    def __init__(self, wanted: Camera | Path | None = None, previous: "Capture | None" = None) -> None:
+    While frames are not `needed`, it hands out None for each, which spares decoding them.
+    """
+
+    def __init__(
+        self, wanted: Camera | Path | None, needed: Callable[[], bool], previous: "Capture | None" = None
+    ) -> None:
         self.wanted = wanted
+        self._needed = needed
         self.status = Device(Phase.STARTING if wanted else Phase.OFF)
         self._frame: Yuv | None = None
         self._arrived_at = 0.0
@@ -46,7 +53,7 @@ class Capture:
         with self._lock:
             fresh = self._fresh.is_set()
             self._fresh.clear()
-            if not fresh and self._frame is not None and time.monotonic() - self._arrived_at > STALE:
+            if not fresh and self.status.phase is Phase.LIVE and time.monotonic() - self._arrived_at > STALE:
                 self._frame = None
                 self.status = replace(self.status, phase=Phase.FAILED, cause="The camera has stopped sending pictures.")
             return self._frame
@@ -65,11 +72,19 @@ class Capture:
                     if isinstance(wanted, Camera) and not wanted.name:
                         wanted = replace(wanted, name=source.name)  # an unplugging must not switch another one on
                     while not self._stopped.is_set():
-                        frame = _as_calls_want_it(source.read())
-                        self._offer(frame, Device(Phase.LIVE, source.name, size_of(frame)))
+                        self._pass_on(source)
             except Exception as error:
                 self._offer(None, failure(error, missing=NoCameraError))
                 self._stopped.wait(RETRY)
+
+    def _pass_on(self, source: Source) -> None:
+        status = self.status
+        if status.phase is Phase.LIVE and not self._needed():  # only a real frame shows that the source works
+            source.skip()
+            self._offer(None, status)
+        else:
+            frame = _as_calls_want_it(source.read())
+            self._offer(frame, Device(Phase.LIVE, source.name, size_of(frame)))
 
     def _offer(self, frame: Yuv | None, status: Device) -> None:
         with self._lock:

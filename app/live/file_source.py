@@ -32,6 +32,11 @@ class FileSource:
         _sleep_until(self._due)
         return frame
 
+    def skip(self) -> None:
+        """The file pauses."""
+        time.sleep(1 / FRAME_RATE)
+        self._due = time.monotonic()
+
     def close(self) -> None:
         self._frames.close()
 

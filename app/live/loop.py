@@ -32,12 +32,12 @@ class Loop:
         self._previewer = Previewer()
 
     def run(self) -> None:
-        capture = Capture(self._wanted_source(self._store.state))
+        capture = Capture(self._wanted_source(self._store.state), self._needs_frames)
         while not self._store.state.quitting:
             frame = capture.take(TICK)
             wanted = self._wanted_source(self._store.state)
             if wanted != capture.wanted:
-                capture, frame = Capture(wanted, previous=capture), None
+                capture, frame = Capture(wanted, self._needs_frames, previous=capture), None
             try:
                 self.step(frame, time.monotonic())
             except Exception:  # whatever happens to one frame, the call goes on
@@ -50,7 +50,8 @@ class Loop:
         """Publish one frame, or with None what stands in for it."""
         self._broadcast.follow(self._store.state, now)
         state = self._store.state  # read again: opening a device takes time, in which the effect may have come on
-        size = self._broadcast.status.size or (state.settings.resolution if frame is None else size_of(frame))
+        camera_size = size_of(frame) if frame else state.source.size
+        size = self._broadcast.status.size or camera_size or state.settings.resolution
 
         shot = guard.clear(frame, state, self._compositor, size, now)
         view = fit(size_of(shot.image), size)
@@ -72,6 +73,10 @@ class Loop:
 
     def close(self) -> None:
         self._broadcast.close()
+
+    def _needs_frames(self) -> bool:
+        state = self._store.state
+        return state.room_visible or (state.compositing and state.prepared >= 1)
 
     def _wanted_source(self, state: State) -> Camera | Path | None:
         if state.preview_size is None and not self._broadcast.audience.present:

@@ -20,9 +20,9 @@ def names():
     return [camera.name for camera in list_cameras()]
 
 
-def drain(source):
+def drain(step):
     for _ in range(20):
-        source.read()
+        step()
 
 
 def test_only_real_cameras_are_listed():
@@ -38,6 +38,16 @@ def test_a_camera_opens_by_default_by_name_by_path_and_by_link(tmp_path):
         assert first.shape == (180, 320, 3)
         assert first.std() > 50  # colour bars
         assert first is not second
+
+
+def test_skipping_frames_uses_up_no_buffers_and_notices_an_unplugging():
+    with closing(open_camera(VIVID, SIZE)) as source:
+        source.read()
+        drain(source.skip)
+        assert source.read().std() > 50
+        guest.run("v4l2-ctl", "-d", WEBCAM, "-c", "disconnect=1")
+        with pytest.raises(NoCameraError, match="disconnected"):
+            drain(source.skip)
 
 
 def test_the_nearest_size_is_granted():
@@ -78,7 +88,7 @@ def test_unplugging_and_plugging_in():
         source.read()
         guest.run("v4l2-ctl", "-d", WEBCAM, "-c", "disconnect=1")
         with pytest.raises(NoCameraError, match="disconnected"):
-            drain(source)
+            drain(source.read)
     guest.load_webcams(0)
     assert names() == []
     with pytest.raises(NoCameraError, match="not connected"):
@@ -104,7 +114,7 @@ def test_a_stalled_camera_says_so_and_comes_back():
         source.read()
         producer.send_signal(signal.SIGSTOP)
         with pytest.raises(DeviceError, match="stopped sending"):
-            drain(source)
+            drain(source.read)
         producer.send_signal(signal.SIGCONT)
         assert source.read().std() > 50
 

@@ -52,6 +52,9 @@ class Capture:
             return False, None
         return True, np.full((36, 64, 3), self.index if isinstance(self.index, int) else 0, np.uint8)
 
+    def grab(self):
+        return self.read()[0]
+
     def release(self):
         self.released = True
 

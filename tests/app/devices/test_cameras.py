@@ -87,15 +87,17 @@ def test_a_few_bad_reads_are_ridden_out(windows):
     assert not windows.mishaps
 
 
-def test_a_stall_is_told_from_an_unplugging(windows):
+@pytest.mark.parametrize("step", ["read", "skip"])
+def test_a_stall_is_told_from_an_unplugging(windows, step):
     source = open_camera("Lid", SIZE)
     source.read()
+    getattr(source, step)()
     windows.silent = {CAP_MSMF}
     with pytest.raises(DeviceError, match="stopped sending"):
-        source.read()
+        getattr(source, step)()
     windows.listed = {CAP_MSMF: ["C920"]}
     with pytest.raises(NoCameraError, match="disconnected"):
-        source.read()
+        getattr(source, step)()
 
 
 def test_macos_asks_without_lighting_a_camera_and_works_once_allowed(pretend):

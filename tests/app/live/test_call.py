@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import core
-from app.live import capture, compositor, file_source, status
+from app.live import capture, compositor, file_source, loop, status
 from app.live import session as session_module
 from app.live.background import card
 from app.live.broadcast import Audience
@@ -45,20 +45,37 @@ def test_away_is_the_background_alone_and_under_blur_the_card(rig, call):
     assert np.array_equal(rig.next_sent(), as_received(card((640, 360))))
 
 
+def test_while_away_the_camera_stays_open_but_nothing_is_decoded(rig, call, monkeypatch):
+    monkeypatch.setattr(loop, "TICK", 5)  # so that the camera alone keeps the output going
+    call.set_away(True)
+    rig.next_sent()
+    decoded = rig.decoded
+    assert all(background_alone(rig.next_sent()) for _ in range(5))
+    assert (rig.decoded, call.state.source.phase, len(rig.open_cameras)) == (decoded, Phase.LIVE, 1)
+    call.set_away(False)
+    until(lambda: composite(rig.next_sent()))
+
+
 def test_the_output_is_fed_while_the_engine_is_still_compiling(rig, session, monkeypatch):
     compiled = threading.Event()
     monkeypatch.setattr(core, "warm_up", lambda progress: (progress(0.4), compiled.wait()))
     session.start().result()
     until(lambda: session.state.source.phase is Phase.LIVE)
     assert background_alone(rig.next_sent())
-    assert session.state.prepared == 0.4
+    assert (session.state.prepared, rig.decoded) == (0.4, 1)
+    session.set_effect(False)
+    until(lambda: np.array_equal(rig.next_sent(), as_received(rig.frame)))
+    session.set_effect(True)
     compiled.set()
     until(lambda: composite(rig.next_sent()))
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("unplug", "No camera"), ("busy", "busy"), ("stall", "stopped sending")])
-def test_a_lost_webcam_is_named_and_comes_back_by_itself(rig, call, monkeypatch, fault, cause):
+@pytest.mark.parametrize("away", [False, True])
+def test_a_lost_webcam_is_named_and_comes_back_by_itself(rig, call, monkeypatch, fault, cause, away):
     monkeypatch.setattr(capture, "STALE", 0.2)
+    call.set_away(away)
+    rig.next_sent()
     if fault == "stall":
         rig.flowing.clear()
     else:
@@ -69,6 +86,7 @@ def test_a_lost_webcam_is_named_and_comes_back_by_itself(rig, call, monkeypatch,
     assert background_alone(rig.next_sent())
     rig.plugged, rig.busy = ["Desk camera"], False
     rig.flowing.set()
+    call.set_away(False)
     until(lambda: composite(rig.next_sent()) and not status.trouble(call.state))
 
 
@@ -158,7 +176,7 @@ def test_quitting_waits_for_neither_a_stuck_webcam_nor_a_stuck_output(rig, call,
 
 
 def test_a_slow_reader_gets_the_newest_frame(rig):
-    feed = Capture(Camera("", (640, 360)))
+    feed = Capture(Camera("", (640, 360)), needed=lambda: True)
     until(lambda: feed.status.phase is Phase.LIVE)
     rig.frame = np.zeros((8, 8, 3), np.uint8)
     until(lambda: feed.status.size == (8, 8))
