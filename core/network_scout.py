@@ -1,5 +1,6 @@
 """The scout of `auto` mode: it decides which network runs when, and on which part of the picture."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -61,8 +62,10 @@ class NetworkScout:
         self._admit(grid, memory, room, most=4)
         if box := self._people.box:
             self._find_faces(grid, memory, box)
-            for turn, look in enumerate(_FIRST_LOOKS):
+            for person, (turn, look) in product(range(len(self._people.faces) or 1), enumerate(_FIRST_LOOKS)):
+                self._turn = person
                 self._poll(look, grid, memory, room, box, mirrored=turn % 2 == 0, settled=False)
+            self._turn = 0
         self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
 
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:

@@ -1,9 +1,16 @@
 """Finding furniture inside the outline.
 
-A ray runs inwards from each cell of the outline, now and in a picture some seconds old. It has found furniture if the
-outline there has not moved at all, a plain strip lies inside it, and the strip's far side has slid: a sleeve would move
-as a whole. A hand that passes a resting arm does not count, because it was not there before. Above the
-shoulders, where no arm rests, a still outline is enough if most of the rest has moved.
+A ray runs inwards from each cell of the outline, now and in an earlier picture. Where the outline has not moved at all
+and a plain strip lies inside it, there are three grounds for calling the strip furniture:
+
+- PROVEN by motion. Its far side has slid, whereas a sleeve would move as a whole. A hand that passes a resting arm does
+  not count, because it was not there before. Above the shoulders, where no arm rests, a still outline is enough if most
+  of the rest has moved.
+- FOREIGN: the networks are not sure of it, and neither the chest nor the hair has its colour.
+- LEFT: they are not sure of it, and the head has moved without it.
+
+The last two are for dark strips alone: a bright one that the networks doubt is usually an arm or a hat.
+The kernels of piece.py have `SURE` compiled in: after changing it, delete numba's cache.
 """
 
 import math
@@ -16,12 +23,18 @@ from core.mixing import Colour, apart, cell_colour
 
 f32 = np.float32
 Ray = tuple[int, int, float, float]  # the row and column of its start, and its step down and across
+LEFT, FOREIGN, PROVEN = range(3)
+SURE = 3.8  # a mean vote from which hardly any look has doubted
+_DARK, _SMOOTH, _LIKE_HAIR = 120, 7, 12  # levels: of a strip, from cell to cell along it, and from the hair
+_LEAST_DEPTH, _FELT_DEPTH, _LEAST_SHIFT = 6, 10, 1.0  # cells
 PLAIN, _OTHER, _LEAST_CONTRAST = 22, 45, 25  # levels: within a strip, to what slides over it, and at the outline
 _STILL, _MOVED = 0.15, 0.6  # changes of the outline, as shares of its contrast
 _MOST, _SLANTS = 0.7, 4  # share of the outline, in each of so many directions
 _STRIP_START, _DEEPEST, _MOST_SLIDE = 2, 28, 8  # cells along a ray
 _HEAD = 1.2  # face sizes: a head that turns keeps its outline, while its hairline slides
 _SHOULDERS = 1.0  # face sizes below the highest face
+_CROWN = (0.55, 0.7, 0.85)  # face sizes above a face
+_CHEST_TOP, _CHIN, _WAIST, _HEM = 1.1, 0.5, 2.0, 0.4  # face sizes below a face; the last, above the picture's bottom
 _CHEST = ((1.0, 0.5), (1.4, 0.7), (1.9, 0.85), (2.5, 0.85))  # face sizes below a face, and to each side
 
 
@@ -53,17 +66,61 @@ def _depth(planes: np.ndarray, light: Colour, ray: Ray, strip: Colour, other: f3
 
 
 @inline
-def _is_worn(colours: np.ndarray, heads: np.ndarray, strip: Colour, plain: f32) -> bool:
-    """Whether a chest has the colour: a shoulder can be still while hair slides over it."""
+def _matches(colours: np.ndarray, head: np.ndarray, below: float, reach: float, strip: Colour, alike: f32) -> int:
+    """How many of seven cells in a row have the strip's colour. `below` and `reach` are in sizes of the face."""
     _, height, width = colours.shape
     count = 0
-    for head in range(len(heads)):
-        x, y, size = heads[head, 0], heads[head, 1], heads[head, 2]
+    for column in range(-3, 4):
+        row = (int(head[1] + below * head[2]), int(head[0]), 0.0, reach / 3 * head[2])
+        v, u = _place(row, column, height, width)
+        count += int(apart(cell_colour(colours, v, u), strip) < alike)
+    return count
+
+
+@inline
+def _is_worn(colours: np.ndarray, heads: np.ndarray, strip: Colour, plain: f32) -> bool:
+    """Whether a chest has the colour: a shoulder can be still while hair slides over it."""
+    count = 0
+    for head in heads:
         for below, reach in _CHEST:
-            for column in range(-3, 4):
-                v, u = _place((int(y + below * size), int(x), 0.0, reach / 3 * size), column, height, width)
-                count += int(apart(cell_colour(colours, v, u), strip) < plain)
+            count += _matches(colours, head, below, reach, strip, plain)
     return count > 1
+
+
+@inline
+def _could_be_own(colours: np.ndarray, head: np.ndarray, row: int, strip: Colour, alike: f32) -> bool:
+    """Whether the strip is like the hair, or lies where the chest says nothing about the clothes."""
+    height, y, size = colours.shape[1], head[1], head[2]
+    found = row > y + _WAIST * size or (y + _CHEST_TOP * size >= height and row > height - _HEM * size)
+    for above in _CROWN:
+        found |= _matches(colours, head, -above, 0.3, strip, alike) > 0
+    return bool(found)
+
+
+@inline
+def _is_doubted(
+    colours: np.ndarray, votes: np.ndarray, weights: np.ndarray, ray: Ray, depth: int, boost: float
+) -> bool:
+    """Whether the outer part of a strip is dark and smooth, and nowhere sure to be a person."""
+    (height, width), end = votes.shape, min(depth, _FELT_DEPTH)
+    v, u = _place(ray, _STRIP_START, height, width)
+    last, rough = cell_colour(colours, v, u), 0.0
+    doubted = depth >= _LEAST_DEPTH and (last[0] + last[1] + last[2]) * boost < 3 * _DARK
+    for k in range(_STRIP_START, end):
+        v, u = _place(ray, k, height, width)
+        rough += math.sqrt(apart(cell_colour(colours, v, u), last))
+        last, doubted = cell_colour(colours, v, u), doubted and votes[v, u] < SURE * weights[v, u]
+    return bool(doubted and rough * boost < _SMOOTH * (end - _STRIP_START - 1))
+
+
+@inline
+def _nearest(heads: np.ndarray, y: float, x: float) -> np.ndarray:
+    best, least = 0, 1e30
+    for n in range(len(heads)):
+        distance = (heads[n, 0] - x) ** 2 + (heads[n, 1] - y) ** 2
+        if distance < least:
+            best, least = n, distance
+    return heads[best]
 
 
 @kernel
@@ -73,16 +130,20 @@ def cast(
     gain: np.ndarray,
     softened: np.ndarray,
     band: np.ndarray,
+    votes: np.ndarray,
+    weights: np.ndarray,
     heads: np.ndarray,
+    old_heads: np.ndarray,
     boost: float,
     noise: float,
     strips: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rim (N, 2) and colours (N, 3) where rays find furniture. Their strips are marked in `strips`."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rim (N, 2), colours (N, 3) and grounds (N,) where rays find furniture. It marks their `strips`."""
     height, width = softened.shape
     same, light = (f32(1), f32(1), f32(1)), (gain[0], gain[1], gain[2])
     plain, other = f32((PLAIN / boost) ** 2 + noise), f32((_OTHER / boost) ** 2 + noise)
     rims, colours, count = np.empty((len(band), 2), np.intp), np.empty((len(band), 3), f32), 0
+    grounds = np.empty(len(band), np.uint8)
     rays, moved, edges = [], np.zeros(_SLANTS), np.ones(_SLANTS)
     for cell in band:
         y, x = divmod(cell, width)
@@ -99,7 +160,7 @@ def cast(
             if contrast > (_LEAST_CONTRAST / boost) ** 2 + 10 * noise:
                 edges[_slant(ray)] += 1
                 moved[_slant(ray)] += change > _MOVED**2 * contrast
-                if change < _STILL**2 * contrast + noise and not on_head(heads, y, x, _HEAD):
+                if change < _STILL**2 * contrast + noise:
                     rays.append(ray)
     shoulders = float(height)
     for head in range(len(heads)):
@@ -114,7 +175,17 @@ def cast(
         left_behind = (
             ray[0] < shoulders and depth > _STRIP_START + 1 and moved[_slant(ray)] > _MOST * edges[_slant(ray)]
         )
-        if (slid or left_behind) and not _is_worn(now, heads, strip, plain):
+        proven = (slid or left_behind) and not on_head(heads, ray[0], ray[1], _HEAD)
+        doubted = _is_doubted(now, votes, weights, ray, _depth(now, same, ray, strip, plain), boost)
+        if not (proven or doubted):
+            continue
+        worn, own = _is_worn(now, heads, strip, plain), _nearest(heads, float(ray[0]), float(ray[1]))
+        was = _nearest(old_heads, float(own[1]), float(own[0])) if len(old_heads) else own
+        shifted = abs((own[0] - was[0]) * ray[3] + (own[1] - was[1]) * ray[2]) > _LEAST_SHIFT
+        proven = proven and not worn
+        foreign = doubted and not worn and not _could_be_own(now, own, ray[0], strip, f32((_LIKE_HAIR / boost) ** 2))
+        if proven or foreign or (doubted and shifted and (not worn or ray[0] < own[1] + _CHIN * own[2])):
+            grounds[count] = PROVEN if proven else FOREIGN if foreign else LEFT
             for side in range(2):
                 v, u = _place(ray, (1 - 2 * side) * _STRIP_START, height, width)
                 rims[count, side] = v * width + u
@@ -122,4 +193,4 @@ def cast(
             count += 1
             for k in range(depth):
                 strips[_place(ray, k, height, width)] = 1
-    return rims[:count], colours[:count]
+    return rims[:count], colours[:count], grounds[:count]

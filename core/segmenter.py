@@ -24,7 +24,7 @@ from core.tracer import Tracer
 from core.trail import trail_cells
 
 _SCENE_CUT = 0.55  # share of the picture that changed, from which the scene is a new one
-_PAUSE = 0.5  # seconds between two frames
+_FRAME, _PAUSE = 1 / 30, 0.5  # seconds between two frames
 _LESSON_PERIOD = 0.06  # seconds; the room changes slowly
 _REACH = 40  # cells round the last frame's people; anyone beyond must be admitted by the scout
 _NOWHERE = Box(0, 0, 0, 0)
@@ -40,6 +40,7 @@ class Segmenter:
         self._strokes: tuple[Stroke, ...] = ()
         self._last: Grid | None = None  # of the last frame that was cut
         self._count = 0
+        self._started = False  # the last cut began a scene
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._upheaval = 0.0  # the share of the people that looks new
@@ -61,6 +62,12 @@ class Segmenter:
             self._lap("edge")
             return self._tracer.shown
         seconds, self._since_cut, self._strokes = self._since_cut, 0.0, strokes
+        self._cut(grid, seconds)
+        if self._started and self._furniture.pending:  # a still picture has no next frame
+            self._cut(grid, _FRAME)
+        return self._tracer.shown
+
+    def _cut(self, grid: Grid, seconds: float) -> None:
         labels = self._label(grid, seconds)
         self._tracer.trace(grid, labels, self.people.faces)
         self._lap("edge")
@@ -70,13 +77,12 @@ class Segmenter:
             motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
             self._room.learn(grid, self._tracer.covered, self._evidence.belief, self._evidence.verdicts(), motion)
             if self._config.person_network:
-                self._furniture.search(grid, self._tracer.outline, self.people.faces, self._memory.noise)
+                self._furniture.search(grid, self._tracer.outline, self._memory, self.people.faces)
         self._lap("room")
-        return self._tracer.shown
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
-        if last is None or last.whole != grid.whole:
+        if last is None or last.whole != grid.whole or self._furniture.pending:
             return False
         if self.people.box is None and self._room.stirs(None):  # someone may be coming in
             return False
@@ -91,6 +97,7 @@ class Segmenter:
         cells = lattice(grid.width, grid.height, self._count % PHASES)
         samples, arrivals = grid.samples(cells), people.arrivals
         gain = self._follow(grid, cells, samples, seconds)
+        self._started = gain is None
         if gain is None:
             gain, speed = np.ones(3, np.float32), math.inf
             self._start(grid)
@@ -105,8 +112,9 @@ class Segmenter:
             circle.mixtures = None
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
-        self._furniture.overrule(grid, memory, people.faces, gain, seconds)
         evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
+        self._furniture.follow(grid, gain, memory.noise, seconds)
+        self._furniture.overrule(grid, evidence, memory, room, people.faces)
         if self._config.person_network:
             keep_heads(evidence, people.faces, grid.whole)
         if circle.mixtures and people.strangers.about:

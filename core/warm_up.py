@@ -80,10 +80,10 @@ def _touch_ups() -> None:
 
 def _furniture() -> None:
     grid, furniture = _sitter(219), Furniture(_sitter(215))
-    outline = Outline.of(_labels(grid), np.zeros((grid.height, grid.width), np.float32), grid, Room(grid, AUTO), AUTO)
-    for _ in range(2):
-        furniture.overrule(grid, Memory(grid, AUTO), _FACES, np.ones(3, np.float32), 1.0)
-        furniture.search(grid, outline, _FACES, 0.0)
+    evidence, memory, room = Evidence((grid.height, grid.width), AUTO), Memory(grid, AUTO), Room(grid, AUTO)
+    furniture.search(grid, Outline.of(_labels(grid), evidence.total, grid, room, AUTO), memory, _FACES)
+    furniture.follow(grid, np.ones(3, np.float32), 0.0, 1.0)
+    furniture.overrule(grid, evidence, memory, room, _FACES)
 
 
 def _empty_room() -> None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.config import AUTO
+from core.evidence import Evidence
 from core.furniture import Furniture
 from core.grid import Grid
 from core.memory import Memory
@@ -27,19 +28,91 @@ def sitting(chair_end=230, shirt_end=215, shirt=SHIRT, stripe=None):
     return Grid(frame), labels
 
 
-def overruled(before, now, later=None):
-    grid, labels = now
-    furniture, memory = Furniture(before[0]), Memory(grid, AUTO)
-    furniture.overrule(grid, memory, FACES, NO_GAIN, 1.0)
-    furniture.search(grid, Outline.of(labels, labels.astype("f"), grid, Room(grid, AUTO), AUTO), FACES, 1.0)
-    furniture.overrule((later or now)[0], memory, FACES, NO_GAIN, 0.5)
-    return memory.votes < 0
+def overruled(before, now, later=None, vote=4.1, faces=FACES, old_faces=None):
+    """`vote` is the networks' on what has the chair's colour, or on all that is dark; they are sure of the rest."""
+    furniture = Furniture(before[0])
+    for (grid, labels), seen in ((before, old_faces or faces), (now, faces)):
+        memory, evidence, behind = Memory(grid, AUTO), Evidence(labels.shape, AUTO), Room(grid, AUTO)
+        memory.vote(grid.whole, np.where(grid.colours[1] < 100, vote, 4.1).astype("f"), 1)
+        furniture.follow(grid, NO_GAIN, 1.0, 1.0)
+        furniture.search(grid, Outline.of(labels, labels.astype("f"), grid, behind, AUTO), memory, seen)
+    furniture.follow((later or now)[0], NO_GAIN, 1.0, 0.5)
+    furniture.overrule((later or now)[0], evidence, memory, behind, faces)
+    return evidence.total < 0
+
+
+def chair(left=215):
+    cells = np.zeros((180, 320), bool)
+    cells[80:, left:230] = True
+    return cells
 
 
 def test_a_still_strip_over_which_the_shirt_slides_is_overruled():
-    expected = np.zeros((180, 320), bool)
-    expected[80:, 219:230] = True
-    assert (overruled(sitting(), sitting(shirt_end=219)) == expected).all()
+    assert (overruled(sitting(), sitting(shirt_end=219)) == chair(219)).all()
+
+
+def test_a_dark_strip_that_the_networks_doubt_is_overruled_without_any_motion():
+    assert (overruled(sitting(), sitting(), vote=2) == chair()).all()
+
+
+def painted(cells, colour):
+    grid, labels = sitting()
+    frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
+    frame[cells] = colour
+    return Grid(frame), labels
+
+
+HAIR = np.s_[15:35, 140:180]
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        pytest.param(painted(np.s_[80:, 140:180], CHAIR), id="the chest has its colour"),
+        pytest.param(painted(HAIR, CHAIR), id="the hair has its colour"),
+        pytest.param(painted(chair(), (220, 90, 230)), id="it is bright"),
+        pytest.param(painted(chair() & (np.indices((180, 320)).sum(0) % 2 == 0), (60, 65, 55)), id="it is rough"),
+    ],
+)
+def test_but_not_if_it_could_be_the_person_s(picture):
+    assert not overruled(picture, picture, vote=2).any()
+
+
+def test_nor_if_it_could_be_a_shoulder_under_a_chest_that_is_out_of_view():
+    grid, labels = painted(np.s_[:166], WALL)
+    labels[:166] = 0
+    assert not overruled((grid, labels), (grid, labels), vote=2, faces=[Face(160, 130, 50)]).any()
+
+
+@pytest.mark.parametrize(("shift", "vote", "found"), [(3, 2, True), (0, 2, False), (3, 4.1, False)])
+def test_a_doubted_headrest_in_the_hair_s_colour_is_overruled_once_the_head_has_moved(shift, vote, found):
+    picture = painted(HAIR, CHAIR)
+    hidden = overruled(picture, picture, vote=vote, old_faces=[Face(160 - shift, 50, 36)])
+    assert (hidden == (chair() & found)).all()
+
+
+@pytest.mark.parametrize(("hair", "hidden"), [(SHIRT, True), (CHAIR, False)])
+def test_beside_the_jaw_a_piece_holds_against_sure_networks_unless_the_hair_could_be_there(hair, hidden):
+    grid, labels = painted(HAIR, hair)
+    furniture, memory, behind = Furniture(grid), Memory(grid, AUTO), Room(grid, AUTO)
+    memory.vote(grid.whole, np.where(chair(), 2, 4.1).astype("f"), 1)
+    outline = Outline.of(labels, labels.astype("f"), grid, behind, AUTO)
+    for faces in ([Face(157, 50, 36)], FACES):
+        furniture.follow(grid, NO_GAIN, 1.0, 1.0)
+        furniture.search(grid, outline, memory, faces)
+    memory.vote(grid.whole, np.full(labels.shape, 4.1, "f"), 100)
+    furniture.overrule(grid, evidence := Evidence(labels.shape, AUTO), memory, behind, [Face(200, 75, 36)])
+    assert (evidence.total[85:90, 220:223] < 0).all() == hidden
+
+
+def test_a_doubted_piece_does_not_spread_into_what_the_networks_are_sure_of():
+    grid, labels = painted(np.s_[160:, 120:215], CHAIR)  # a belt
+    furniture, memory, behind = Furniture(grid), Memory(grid, AUTO), Room(grid, AUTO)
+    memory.vote(grid.whole, np.where(chair(), 2, 4.1).astype("f"), 1)
+    furniture.search(grid, Outline.of(labels, labels.astype("f"), grid, behind, AUTO), memory, FACES)
+    furniture.overrule(grid, evidence := Evidence(labels.shape, AUTO), memory, behind, FACES)
+    assert (evidence.total[chair()] < 0).all()
+    assert not evidence.total[:, :213].any()
 
 
 @pytest.mark.parametrize(
@@ -67,13 +140,25 @@ def test_a_clock_beside_the_head_is_overruled_once_the_rest_of_the_outline_has_m
     assert overruled(standing(140 - 2 * moved), standing(140))[50:70, 203:213].all() == bool(moved)
 
 
-def test_a_chair_back_is_hidden_once_the_user_has_moved():
-    call, behind, chair = Call(), room("dunes").copy(), np.zeros((360, 640), np.uint8)
-    cv2.ellipse(chair, ((330, 345), (300, 250), 0), 255, cv2.FILLED)
-    behind[chair > 0], shares = (150, 70, 40), []
-    for x in [0.5] * 15 + [*np.linspace(0.5, 0.488, 20)] + [0.488] * 45:
+def share_of_chair_shown(colour, places):
+    """In each frame, as the user goes to these places before it."""
+    call, behind, back = Call(), room("dunes").copy(), np.zeros((360, 640), np.uint8)
+    cv2.ellipse(back, ((330, 345), (300, 250), 0), 255, cv2.FILLED)
+    behind[back > 0], shares = colour, []
+    for x in places:
         frame = behind.copy()
         user = place(frame, "collins", x)
-        shares.append(shown(call.show(frame), chair & away_from(user, 3)))
+        shares.append(shown(call.show(frame), back & away_from(user, 3)))
     assert shown(call.result.matte, user) > 0.94
+    return shares
+
+
+def test_a_pale_chair_back_is_hidden_once_the_user_has_moved():
+    shares = share_of_chair_shown((200, 150, 90), [0.5] * 15 + [*np.linspace(0.5, 0.488, 20)] + [0.488] * 45)
     assert shares[-1] < 0.15 < 0.4 < shares[10]
+
+
+def test_a_dark_one_that_the_networks_doubt_goes_from_the_first_frame_on():
+    shares = share_of_chair_shown((150, 70, 40), [0.5] * 15)
+    assert shares[0] < 0.5
+    assert shares[-1] < 0.15
