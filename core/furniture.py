@@ -23,9 +23,15 @@ class Furniture:
     def __init__(self, grid: Grid) -> None:
         self.pending = False  # a piece has been found that no cut knows of
         self._old, self._light = grid.colours, np.ones(3, np.float32)  # and the change of light since
-        self._old_heads = as_rows([])
+        self._old_heads, self._pan = as_rows([]), np.eye(3)  # the latter is the camera's move since
         self._age, self._since_search = 0.0, math.inf  # seconds
         self._pieces: list[Piece] = []
+
+    def move(self, matrix: np.ndarray, grid: Grid) -> None:
+        """Follow the camera by a 2x3 transform."""
+        self._pan[:2] = matrix @ self._pan
+        for piece in self._pieces:
+            piece.move(matrix, grid)
 
     def follow(self, grid: Grid, gain: np.ndarray, noise: float, seconds: float) -> None:
         """Call once for each frame that is cut."""
@@ -47,10 +53,21 @@ class Furniture:
             self._find(grid, outline, memory, heads)
         if self._age > _OLDEST or not len(self._old_heads):
             self._old, self._old_heads, self._light[:], self._age = grid.colours, heads, 1, 0.0
+            self._pan = np.eye(3)
+
+    def _as_seen_now(self, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
+        """The old picture and its heads, from where the camera is now."""
+        pan, size = self._pan[:2], (grid.width, grid.height)
+        if (pan == np.eye(2, 3)).all():
+            return self._old, self._old_heads
+        heads = self._old_heads.copy()
+        heads[:, :2] = heads[:, :2] @ pan[:, :2].T + pan[:, 2]
+        return np.array([cv2.warpAffine(plane, pan, size) for plane in self._old]), heads
 
     def _find(self, grid: Grid, outline: Outline, memory: Memory, heads: np.ndarray) -> None:
-        strips, pictures = np.zeros_like(outline.softened), (grid.colours, self._old, self._light)
-        known = (outline.softened, outline.band, memory.votes, memory.weights, heads, self._old_heads)
+        old, old_heads = self._as_seen_now(grid)
+        strips, pictures = np.zeros_like(outline.softened), (grid.colours, old, self._light)
+        known = (outline.softened, outline.band, memory.votes, memory.weights, heads, old_heads)
         rims, colours, grounds = cast(*pictures, *known, grid.boost, memory.noise, strips)
         if len(rims) < LEAST_RAYS:
             return

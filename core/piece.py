@@ -33,6 +33,7 @@ class Piece:
     rim: np.ndarray  # (M, 2) flat indices of cells just inside and just outside its own outline
     sides: np.ndarray  # (6, M) their colours
     unseen: float = 0.0  # seconds
+    places: np.ndarray | None = None  # (2, N + 2M) where `cells` and `rim` lie exactly, once the camera has moved
 
     @classmethod
     def grow(
@@ -72,6 +73,15 @@ class Piece:
         spared = _FACE if np.count_nonzero(grounds[group] == FOREIGN) >= LEAST_RAYS else _HEAD
         sides = np.vstack([grid.samples(side.copy())[2:] for side in rim.T])
         return cls(cells, shades, firm, spared, rim, sides), group
+
+    def move(self, matrix: np.ndarray, grid: Grid) -> None:
+        """Follow the camera by a 2x3 transform."""
+        if self.places is None:
+            self.places = np.array(np.divmod(np.append(self.cells, self.rim), grid.width)[::-1], float)
+        self.places = matrix[:, :2] @ self.places + matrix[:, 2:]
+        columns, rows = np.rint(self.places).astype(np.intp)
+        cells = np.ravel_multi_index((rows, columns), (grid.height, grid.width), "clip")
+        self.cells, self.rim = cells[: len(self.cells)], cells[len(self.cells) :].reshape(-1, 2)
 
     def stays(self, grid: Grid, gain: np.ndarray, noise: float, seconds: float) -> bool:
         """Bring it up to this frame. One whose outline moves was an arm after all."""

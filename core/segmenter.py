@@ -166,6 +166,7 @@ class Segmenter:
         matrix = self._camera.follow(grid, self._room, self._memory.flow, covered, gain, shake, self._scout.waiting)
         if matrix is not None:
             self._room.move(matrix)
+            self._furniture.move(matrix, grid)
         self._room.compare(grid, gain, covered, noise)
         self._lap("room")
         return gain
