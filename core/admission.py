@@ -46,14 +46,14 @@ class Admission:
         assert box
         area, is_new = len(indices), room.evidence.take(indices).mean() > NOVEL
         faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
-        if people.box is None and not is_new:  # a clock has a face but no body, and a photograph's is tiny
+        entering = area >= _LEAST_ALONE and (box.left == 0 or box.right == grid.width or box.bottom == grid.height)
+        if people.box is None and not (is_new and entering):  # a clock's face has no body, and a screen's is tiny
             faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
             faces = [face for face in faces if face.size > _PLAIN_FACE or self._voters.confirm(grid, face)]
         if faces and not any(map(people.is_near, faces)):
             if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
                 people.strangers.notice(grid, indices)
             return
-        entering = area >= _LEAST_ALONE and (box.left == 0 or box.right == grid.width or box.bottom == grid.height)
         returning = people.box is None and is_new and entering and people.is_familiar(grid, indices)
         # Without a face, size has to tell who is far: a head and shoulders cover some three faces.
         small = people.is_far((area / 3) ** 0.5) or (people.only_me and area < 0.4 * memory.alpha.sum())

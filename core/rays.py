@@ -10,7 +10,7 @@ and a plain strip lies inside it, there are three grounds for calling the strip 
 - LEFT: they are not sure of it, and the head has moved without it.
 
 The last two are for dark strips alone: a bright one that the networks doubt is usually an arm or a hat.
-The kernels of piece.py have `SURE` compiled in: after changing it, delete numba's cache.
+The kernels of piece.py and palette.py have `SURE` compiled in: after changing it, delete numba's cache.
 """
 
 import math

@@ -17,6 +17,7 @@ _ESTABLISHED = 0.5  # support from which a cell no longer takes a change for its
 _SHAKY, _SHAKY_LOSS = 0.2, 0.05  # a hidden cell with less support than the first loses the second in each lesson
 _SCREEN = 4.0  # restlessness that is more than noise
 _TRUST_REGAINED = 0.05  # at each comparison
+_SWAY, _SWEEP = 3.0, 6.0  # cells by which the camera moves: up to the first, the memory keeps in step with it
 _STRIPS = 8
 _BLOWN_OUT = 236  # such a cell has no hue left to show that it is the same wall, only brighter
 
@@ -40,15 +41,19 @@ class Room:
             plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))
 
-    def compare(self, grid: Grid, gain: np.ndarray, covered: np.ndarray, noise: float) -> None:
-        """Set `evidence` for this frame. `covered` marks the cells that people covered in the last one."""
+    def compare(self, grid: Grid, gain: np.ndarray, covered: np.ndarray, noise: float, shake: float = 0.0) -> None:
+        """Set `evidence` for this frame.
+
+        `covered` marks the cells that people covered in the last one, and `shake` is how far the camera has moved.
+        """
         config = self._config
         self.light *= gain
         _compare(config.numbers, grid.colours, self.colours, self.light, noise, self.restlessness, self.difference)
         # People upset a few strips of the picture; a new lamp or a camera that could not be followed upsets most.
         upset = sorted(_upset_shares(self.difference, self.support, covered).tolist())[_STRIPS // 2 - 1]
         deserved = (config.upset_limit - upset) / (0.8 * config.upset_limit)
-        self.trust = max(0.0, min(1.0, self.trust + _TRUST_REGAINED, deserved))
+        followed = (_SWEEP - shake) / (_SWEEP - _SWAY)  # a sweep over open sky upsets few strips
+        self.trust = max(0.0, min(1.0, self.trust + _TRUST_REGAINED, deserved, followed))
         for_person, against = f32(self.trust * config.room_for), f32(self.trust * config.room_against)
         _weigh(self.difference.ravel(), self.support.ravel(), for_person, against, self.evidence.ravel())
 

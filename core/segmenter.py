@@ -17,6 +17,7 @@ from core.head_rules import keep_heads
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
+from core.palette import Palette
 from core.people import People
 from core.room import Room
 from core.stopwatch import Stopwatch
@@ -113,9 +114,11 @@ class Segmenter:
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
         evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
-        self._furniture.follow(grid, gain, memory.noise, seconds)
-        self._furniture.overrule(grid, evidence, memory, room, people.faces)
         if self._config.person_network:
+            self._palette.count(grid, memory, seconds)
+            self._palette.discount(grid, evidence, memory, room, people.faces, reach)
+            self._furniture.follow(grid, gain, memory.noise, seconds)
+            self._furniture.overrule(grid, evidence, memory, room, people.faces)
             keep_heads(evidence, people.faces, grid.whole)
         if circle.mixtures and people.strangers.about:
             evidence.claim(
@@ -142,7 +145,7 @@ class Segmenter:
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
         self._tracer = Tracer(grid, self._config, self._memory, self._room, self._evidence)
-        self._camera = Camera(self._config.shake)
+        self._camera, self._palette = Camera(self._config.shake), Palette()
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -167,7 +170,7 @@ class Segmenter:
         if matrix is not None:
             self._room.move(matrix)
             self._furniture.move(matrix, grid)
-        self._room.compare(grid, gain, covered, noise)
+        self._room.compare(grid, gain, covered, noise, shake)
         self._lap("room")
         return gain
 

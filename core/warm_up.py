@@ -18,6 +18,7 @@ from core.memory import Memory
 from core.mirror import mirror
 from core.networks import Face
 from core.outline import Outline
+from core.palette import Palette
 from core.room import Room
 from core.scgmm import Scgmm
 from core.segmenter import Segmenter
@@ -86,6 +87,12 @@ def _furniture() -> None:
     furniture.overrule(grid, evidence, memory, room, _FACES)
 
 
+def _palette() -> None:
+    grid = _grid()
+    evidence = Evidence((grid.height, grid.width), AUTO)
+    Palette().discount(grid, evidence, Memory(grid, AUTO), Room(grid, AUTO), _FACES, grid.whole)
+
+
 def _empty_room() -> None:
     """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
     segmenter = Segmenter(AUTO, Stopwatch())
@@ -107,4 +114,4 @@ def _yuv() -> None:
 
 # Processes that share the steps should end together, so the quick ones come last. The first compiles the edge, which
 # is in the cache by the time that the fourth needs it.
-STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv)
+STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv, _palette)

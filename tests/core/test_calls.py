@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 
 from core import Stroke
+from core.config import AUTO
+from core.grid import Grid
 from core.networks import Face, FaceDetector, PersonNetwork
+from core.room import Room
 from resources import BACKGROUNDS
 from tests.scenes import Call, away_from, iou, place, room, scene, shown
 
@@ -65,6 +68,26 @@ def test_a_moving_camera_does_not_show_the_room(mode):
             cv2.warpAffine(each, matrix, (640, 360), borderMode=cv2.BORDER_REFLECT) for each in (frame, truth)
         )
         assert iou(call.show(moved), moved_truth) > GOOD[mode] - 0.05
+
+
+@pytest.mark.parametrize(("step", "trusted"), [(2, True), (20, False)])
+def test_the_remembered_room_stands_down_while_the_camera_sweeps(step, trusted):
+    grid = Grid(room())
+    behind, nobody = Room(grid, AUTO), np.zeros((grid.height, grid.width), np.uint8)
+    behind.support[:] = 1
+    changed = room().copy()
+    changed[200:, :80] = (255, 0, 255)
+    behind.compare(Grid(changed), np.ones(3, np.float32), nobody, 1.0, step)
+    assert behind.evidence.any() == trusted
+
+
+def test_a_face_with_no_body_that_appears_on_a_screen_is_nobody(monkeypatch):
+    call, lit, figure = Call(), room().copy(), np.full((180, 320), -6, np.float32)
+    call.show(room(), 30)
+    lit[100:164, 280:344], figure[50:82, 140:172] = (255, 0, 255), 6
+    monkeypatch.setattr(FaceDetector, "find", lambda detector, grid, box, least_score: [Face(156, 66, 34, 0.6)])
+    monkeypatch.setattr(PersonNetwork, "log_odds", lambda network, grid, box, *options: figure[box.cells].copy())
+    assert not any(call.show(lit).any() for _ in range(10))
 
 
 def test_classic_does_not_believe_a_face_that_fades_in_a_wider_view(monkeypatch):

@@ -129,6 +129,19 @@ def test_no_part_of_the_person_is(pictures):
     assert not overruled(*pictures).any()
 
 
+def test_a_piece_moves_with_the_camera():
+    (grid, labels), furniture = sitting(), Furniture(sitting()[0])
+    memory, behind = Memory(grid, AUTO), Room(grid, AUTO)
+    memory.vote(grid.whole, np.where(chair(), 2, 4.1).astype("f"), 1)
+    furniture.search(grid, Outline.of(labels, labels.astype("f"), grid, behind, AUTO), memory, FACES)
+    for _ in range(20):  # each step alone would round to nothing
+        furniture.move(np.array([[1, 0, 0.4], [0, 1, 0]]), grid)
+    panned, evidence = sitting(238, 223)[0], Evidence(labels.shape, AUTO)
+    furniture.follow(panned, NO_GAIN, 1.0, 0.5)
+    furniture.overrule(panned, evidence, memory, behind, FACES)
+    assert ((evidence.total < 0) == np.roll(chair(), 8, 1)).all()
+
+
 @pytest.mark.parametrize("moved", [0, 6])
 def test_a_clock_beside_the_head_is_overruled_once_the_rest_of_the_outline_has_moved(moved):
     def standing(left):
@@ -140,15 +153,18 @@ def test_a_clock_beside_the_head_is_overruled_once_the_rest_of_the_outline_has_m
     assert overruled(standing(140 - 2 * moved), standing(140))[50:70, 203:213].all() == bool(moved)
 
 
-def share_of_chair_shown(colour, places):
-    """In each frame, as the user goes to these places before it."""
+def share_of_chair_shown(colour, places, wobble=0):
+    """In each frame, as the user goes to these places before it and the camera sways by so many pixels."""
     call, behind, back = Call(), room("dunes").copy(), np.zeros((360, 640), np.uint8)
     cv2.ellipse(back, ((330, 345), (300, 250), 0), 255, cv2.FILLED)
     behind[back > 0], shares = colour, []
-    for x in places:
+    for n, x in enumerate(places):
         frame = behind.copy()
-        user = place(frame, "collins", x)
-        shares.append(shown(call.show(frame), back & away_from(user, 3)))
+        user, sway = place(frame, "collins", x), np.array([[1, 0, wobble * np.sin(n / 7)], [0, 1, 0]])
+        frame, user, seen = (
+            cv2.warpAffine(each, sway, (640, 360), borderMode=cv2.BORDER_REFLECT) for each in (frame, user, back)
+        )
+        shares.append(shown(call.show(frame), seen & away_from(user, 3)))
     assert shown(call.result.matte, user) > 0.94
     return shares
 
@@ -162,3 +178,7 @@ def test_a_dark_one_that_the_networks_doubt_goes_from_the_first_frame_on():
     shares = share_of_chair_shown((150, 70, 40), [0.5] * 15)
     assert shares[0] < 0.5
     assert shares[-1] < 0.15
+
+
+def test_and_stays_away_while_the_camera_sways():
+    assert max(share_of_chair_shown((150, 70, 40), [0.5] * 60, wobble=12)[15:]) < 0.2

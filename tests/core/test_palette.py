@@ -1,0 +1,53 @@
+"""A strip of wall above a shoulder that the networks half take for the person, and what only looks like one."""
+
+import numpy as np
+import pytest
+
+from core.config import AUTO
+from core.evidence import Evidence
+from core.grid import Grid
+from core.memory import Memory
+from core.networks import Face
+from core.palette import Palette
+from core.room import Room
+
+WALL, SHIRT, SCARF = (90, 100, 110), (200, 120, 40), (30, 30, 200)
+BODY, STRIP = np.s_[120:, 100:220], np.s_[105:120, 190:220]
+
+
+def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0):
+    frame, votes = np.full((180, 320, 3), WALL, np.uint8), np.full((180, 320), -6, np.float32)
+    frame[BODY], votes[BODY] = shirt, 4.1
+    frame[cells], votes[cells] = colour, vote
+    grid = Grid((frame * light).astype(np.uint8))
+    memory, room, evidence, palette = Memory(grid, AUTO), Room(grid, AUTO), Evidence(votes.shape, AUTO), Palette()
+    memory.vote(grid.whole, votes, 4)
+    memory.alpha[:], room.evidence[cells] = votes > 0, novelty
+    evidence.gather(memory, room, (votes > 0) * np.uint8(255), grid.whole, 0.0, True)
+    belief, total = evidence.belief.copy(), evidence.total.copy()
+    palette.count(grid, memory, 1 / 30)
+    palette.discount(grid, evidence, memory, room, [Face(160, 80, 45)], grid.whole)
+    assert ((evidence.belief < belief) == (evidence.total < total)).all()
+    return evidence.belief < belief
+
+
+@pytest.mark.parametrize("light", [1.0, 0.3])
+def test_the_strip_and_nothing_else_is_discounted(light):
+    found = discounted(light=light)
+    assert found[STRIP].all()
+    assert found.sum() == found[STRIP].size
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param({"vote": 4.1}, id="the networks are sure"),
+        pytest.param({"colour": SCARF}, id="the room has no such colour"),
+        pytest.param({"shirt": WALL}, id="the clothes have it too"),
+        pytest.param({"novelty": 3.0}, id="it hides the remembered room"),
+        pytest.param({"cells": np.s_[20:40, 140:180]}, id="a hat"),
+        pytest.param({"cells": np.s_[150:, 220:250]}, id="a low shoulder"),
+    ],
+)
+def test_what_may_be_the_person_is_not(change):
+    assert not discounted(**change).any()
