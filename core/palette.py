@@ -17,7 +17,7 @@ from core.room import NOVEL, Room
 
 f32 = np.float32
 _BINS, _BIN_LEVELS, _STRIDE = 22, 12, 3  # for each channel; the last, in cells between samples
-_PERIOD = 0.25  # seconds between counts
+_PERIOD, _LONGEST_PERIOD = 0.2, 0.7  # seconds between counts
 _LEAST_SAMPLES = 50
 _RARE, _COMMONER = 0.04, 2.0  # a colour is the room's under this share of the people, and so much more of the room
 _OF_ROOM, _OF_PEOPLE = 1, 2
@@ -32,10 +32,11 @@ class Palette:
         self._owners = np.zeros(_BINS**3, np.uint8)
         self._scale, self._age = f32(0), math.inf  # bins a level, and seconds
 
-    def count(self, grid: Grid, memory: Memory, seconds: float) -> None:
-        """Now and then, take the colours anew. `seconds` have passed since the last call."""
+    def follow(self, grid: Grid, memory: Memory, gain: np.ndarray, seconds: float, busy: bool) -> None:
+        """Follow the light, and now and then take the colours anew: if possible, not in a `busy` frame."""
+        self._scale /= f32(gain[1])
         self._age += seconds
-        if self._age < _PERIOD:
+        if self._age < (_LONGEST_PERIOD if busy else _PERIOD):
             return
         self._scale, counts = f32(grid.boost / _BIN_LEVELS), np.zeros((2, _BINS**3), f32)
         totals = _count(grid.colours, self._scale, memory.votes, memory.weights, memory.alpha, counts)

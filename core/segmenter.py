@@ -115,7 +115,7 @@ class Segmenter:
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
         evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
         if self._config.person_network:
-            self._palette.count(grid, memory, seconds)
+            self._palette.follow(grid, memory, gain, seconds, busy=self._scout.strained or self._camera.measured)
             self._palette.discount(grid, evidence, memory, room, people.faces, reach)
             self._furniture.follow(grid, gain, memory.noise, seconds)
             self._furniture.overrule(grid, evidence, memory, room, people.faces)

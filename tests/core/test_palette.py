@@ -15,7 +15,7 @@ WALL, SHIRT, SCARF = (90, 100, 110), (200, 120, 40), (30, 30, 200)
 BODY, STRIP = np.s_[120:, 100:220], np.s_[105:120, 190:220]
 
 
-def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0):
+def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0, change=1.0):
     frame, votes = np.full((180, 320, 3), WALL, np.uint8), np.full((180, 320), -6, np.float32)
     frame[BODY], votes[BODY] = shirt, 4.1
     frame[cells], votes[cells] = colour, vote
@@ -25,15 +25,17 @@ def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, lig
     memory.alpha[:], room.evidence[cells] = votes > 0, novelty
     evidence.gather(memory, room, (votes > 0) * np.uint8(255), grid.whole, 0.0, True)
     belief, total = evidence.belief.copy(), evidence.total.copy()
-    palette.count(grid, memory, 1 / 30)
+    palette.follow(grid, memory, np.ones(3), 1 / 30, busy=False)
+    grid = Grid((frame * light * change).astype(np.uint8))
+    palette.follow(grid, memory, np.full(3, change), 1 / 30, busy=False)
     palette.discount(grid, evidence, memory, room, [Face(160, 80, 45)], grid.whole)
     assert ((evidence.belief < belief) == (evidence.total < total)).all()
     return evidence.belief < belief
 
 
-@pytest.mark.parametrize("light", [1.0, 0.3])
-def test_the_strip_and_nothing_else_is_discounted(light):
-    found = discounted(light=light)
+@pytest.mark.parametrize(("light", "change"), [(1.0, 1.0), (0.3, 1.0), (1.0, 0.5)])
+def test_the_strip_and_nothing_else_is_discounted(light, change):
+    found = discounted(light=light, change=change)
     assert found[STRIP].all()
     assert found.sum() == found[STRIP].size
 
