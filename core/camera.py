@@ -84,8 +84,9 @@ def _align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.nda
     for tolerance in _TOLERANCES:
         errors = misfit(matrix, gain)
         weighted = slopes / (1 + (errors / tolerance) ** 2) ** 2
-        step = np.linalg.solve(weighted @ slopes.T + _STIFFNESS, weighted @ errors)
-        dx, dy, zoom, turn, stretch, shear, brighter = step.tolist()
+        system, pull = weighted @ slopes.T + _STIFFNESS, (weighted @ errors).astype(float)
+        _, step = cv2.solve(system, pull[:, None])  # NumPy's is slow from a cold cache
+        dx, dy, zoom, turn, stretch, shear, brighter = step.ravel().tolist()
         matrix = matrix + np.array([[zoom + stretch, shear - turn, dx], [shear + turn, zoom - stretch, dy]]) @ to_middle
         gain *= 1 + brighter / _GREY
     moved, still = (np.minimum(np.abs(each), _TOLERANCES[-1]).sum() for each in (errors, misfit(_STILL, gain)))
