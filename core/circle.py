@@ -34,10 +34,11 @@ class Circle:
         memory: Memory,
         room: Room,
         learn: bool,
+        hurried: bool,
     ) -> tuple[np.ndarray, np.ndarray]:
         """The labels, and those of the `samples` (the features of `cells`) that are surely the people's.
 
-        Without `learn` the mixtures are neither tracked nor updated.
+        Without `learn` the mixtures are neither tracked nor updated. If `hurried`, they put off what can wait.
         """
         config, people = self._config, self._people
         # The mixtures learn only where evidence other than their own agrees with the cut, so mistakes do not breed.
@@ -71,7 +72,8 @@ class Circle:
             shown = labels.take(cells).view(bool)
             person = samples.compress(shown & for_person, 1)
             if self.mixtures and learn:
-                self.mixtures.update(person, samples.compress((~shown & for_room) | (witness < config.surely_room), 1))
+                behind = samples.compress((~shown & for_room) | (witness < config.surely_room), 1)
+                self.mixtures.update(person, behind, hurried)
             self._lap("mixtures")
         return labels, person
 

@@ -133,6 +133,8 @@ def _variance_factors(space: float, colour: float) -> np.ndarray:
 def _split(samples: np.ndarray, components: int) -> np.ndarray:
     """A group for each sample, by cutting the most scattered group at its mean again and again: no random start."""
     groups = np.zeros(samples.shape[1], np.intp)
+    if components == 1:
+        return groups
     scatter = np.zeros((components, FEATURES))
     scatter[0] = samples.var(1) * samples.shape[1]
     for new in range(1, components):

@@ -10,7 +10,7 @@ _FIT_ITERATIONS = 3  # every later frame goes on refining the start
 _LEAST_SUPPORT = 0.5  # samples; a component with fewer is removed
 _STRANGE = 4.0  # nats below the mean log-density, from which a sample asks for a new component
 _NEWBORN_REACH = 30  # cells and colour levels round the sample that a new component grows from
-_RENEWAL_PERIOD = 4  # frames
+_RENEWAL_PERIOD, _LONGEST_DELAY = 4, 3  # updates
 
 
 class Scgmm:
@@ -24,7 +24,7 @@ class Scgmm:
         self.person = fit(person, config.person_components, self._updating, _FIT_ITERATIONS)
         self.room = fit(room, config.room_components, self._updating, _FIT_ITERATIONS)
         self._coverage = person.shape[1] / (person.shape[1] + room.shape[1])  # gamma of equation 9
-        self._updates = 0
+        self._updates = self._delay = 0
 
     def relight(self, gain: np.ndarray) -> None:
         if self._config.update == "adaptive":
@@ -41,13 +41,15 @@ class Scgmm:
         """D(room) - D(person) of equation 6."""
         return self.person.log_density(samples) - self.room.log_density(samples)
 
-    def update(self, person: np.ndarray, room: np.ndarray) -> None:
-        """The post-update (section 3.3), from samples on each side of the cut."""
+    def update(self, person: np.ndarray, room: np.ndarray, hurried: bool = False) -> None:
+        """The post-update (section 3.3), from samples on each side of the cut. If `hurried`, new components wait."""
         if min(person.shape[1], room.shape[1]) < LEAST_SAMPLES:
             return
         self._coverage = person.shape[1] / (person.shape[1] + room.shape[1])
         self.person, self.room = adapt(self.person, person, self._updating), adapt(self.room, room, self._updating)
-        if self._config.update == "adaptive":
+        due = (self._updates + 1) % (_RENEWAL_PERIOD // 2) == 0
+        self._delay = self._delay + 1 if hurried and due and self._delay < _LONGEST_DELAY else 0
+        if self._config.update == "adaptive" and not self._delay:
             self._updates += 1
             if self._updates % _RENEWAL_PERIOD == 0:
                 self.person = self._renewed(self.person, person, self._config.person_components)

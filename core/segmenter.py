@@ -132,7 +132,8 @@ class Segmenter:
         if people.box is None:
             return np.zeros_like(self._tracer.covered)
 
-        labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn=not self._scout.strained)
+        learn, hurried = not self._scout.strained, self._camera.measured and self._since_lesson > _LESSON_PERIOD
+        labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn, hurried)
         self._motion = math.hypot(*memory.flow.mean(person))
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
