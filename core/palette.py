@@ -10,6 +10,7 @@ import numpy as np
 from core.compiled import inline, kernel
 from core.evidence import Evidence
 from core.grid import Box, Grid
+from core.heads import as_rows, on_head
 from core.memory import Memory
 from core.networks import Face
 from core.rays import SURE
@@ -24,7 +25,8 @@ _OF_ROOM, _OF_PEOPLE = 1, 2
 _LEAST_WEIGHT, _SHOWN, _ROOM_VOTE = 0.3, 0.99, -2.0
 _DOUBTED, _DISCOUNT = 3.75, 3.0  # log-odds
 _WAIST = 2.0  # face sizes below a face
-_LEAST_BELOW = 3  # cells
+_ENOUGH = 3  # cells of a column to count as a part of someone
+_HEAD = 0.7  # face sizes from the middle of a face
 
 
 class Palette:
@@ -55,12 +57,13 @@ class Palette:
         """Believe less in doubted cells of the room's colours that rest on someone's shoulders, within `box`.
 
         Higher up they may be a hat, and with none of the person below them they may be the shoulder itself.
+        With some of the person above them they are shaded skin or a fold, and would become a hole.
         """
         if faces:
             top, bottom = min(face.y for face in faces), max(face.y + _WAIST * face.size for face in faces)
             zone = Box(box.left, int(top), box.right, int(bottom)).grown(0, grid.whole)
             maps = (memory.weights, memory.alpha, room.evidence, evidence.belief, evidence.total)
-            _discount(grid.colours, self._scale, self._owners, *zone, *maps)
+            _discount(grid.colours, self._scale, self._owners, as_rows(faces), *zone, *maps)
 
 
 @inline
@@ -94,6 +97,7 @@ def _discount(
     colours: np.ndarray,
     scale: f32,
     owners: np.ndarray,
+    heads: np.ndarray,
     left: int,
     top: int,
     right: int,
@@ -104,15 +108,24 @@ def _discount(
     belief: np.ndarray,
     total: np.ndarray,
 ) -> None:
-    below = np.zeros(belief.shape[1], np.uint8)  # for each column, its cells in the people's colours so far
+    width, first, last = belief.shape[1], np.uint64(left), np.uint64(max(left, right))
+    below = np.zeros(width, np.uint8)  # for each column, its cells in the people's colours so far
+    shoulder = np.zeros(width, np.int32)  # and the row by which it has enough of them
     for y in range(bottom - 1, top - 1, -1):
-        for x in range(np.uint64(left), np.uint64(max(left, right))):
-            if belief[y, x] <= 0:
-                continue
-            if below[x] < _LEAST_BELOW:
+        for x in range(first, last):
+            if below[x] < _ENOUGH and belief[y, x] > 0:
                 below[x] += alpha[y, x] > _SHOWN and owners[_bin(colours, scale, y, x)] == _OF_PEOPLE
-                continue
-            doubted = belief[y, x] < _DOUBTED and weights[y, x] > _LEAST_WEIGHT and room[y, x] < NOVEL
-            if doubted and owners[_bin(colours, scale, y, x)] == _OF_ROOM:
-                belief[y, x] -= _DISCOUNT
-                total[y, x] = min(total[y, x], belief[y, x] + room[y, x])
+                shoulder[x] = y if below[x] == _ENOUGH else 0
+
+    above = np.zeros(width, np.int32)  # for each column, the cells left alone since the last one of the room
+    for y in range(top, bottom):
+        for x in range(first, last):
+            if belief[y, x] <= 0:
+                above[x] = 0
+            elif above[x] < _ENOUGH and y < shoulder[x]:
+                doubted = belief[y, x] < _DOUBTED and weights[y, x] > _LEAST_WEIGHT and room[y, x] < NOVEL
+                if doubted and owners[_bin(colours, scale, y, x)] == _OF_ROOM and not on_head(heads, y, x, _HEAD):
+                    belief[y, x] -= _DISCOUNT
+                    total[y, x] = min(total[y, x], belief[y, x] + room[y, x])
+                else:
+                    above[x] += 1

@@ -15,7 +15,7 @@ WALL, SHIRT, SCARF = (90, 100, 110), (200, 120, 40), (30, 30, 200)
 BODY, STRIP = np.s_[120:, 100:220], np.s_[105:120, 190:220]
 
 
-def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0, change=1.0):
+def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0, change=1.0, face_x=160):
     frame, votes = np.full((180, 320, 3), WALL, np.uint8), np.full((180, 320), -6, np.float32)
     frame[BODY], votes[BODY] = shirt, 4.1
     frame[cells], votes[cells] = colour, vote
@@ -28,7 +28,7 @@ def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, lig
     palette.follow(grid, memory, np.ones(3), 1 / 30, busy=False)
     grid = Grid((frame * light * change).astype(np.uint8))
     palette.follow(grid, memory, np.full(3, change), 1 / 30, busy=False)
-    palette.discount(grid, evidence, memory, room, [Face(160, 80, 45)], grid.whole)
+    palette.discount(grid, evidence, memory, room, [Face(face_x, 80, 45)], grid.whole)
     assert ((evidence.belief < belief) == (evidence.total < total)).all()
     return evidence.belief < belief
 
@@ -49,6 +49,8 @@ def test_the_strip_and_nothing_else_is_discounted(light, change):
         pytest.param({"novelty": 3.0}, id="it hides the remembered room"),
         pytest.param({"cells": np.s_[20:40, 140:180]}, id="a hat"),
         pytest.param({"cells": np.s_[150:, 220:250]}, id="a low shoulder"),
+        pytest.param({"cells": np.s_[135:150, 190:210]}, id="a fold in the shirt"),
+        pytest.param({"cells": np.s_[85:100, 195:215], "face_x": 205}, id="a shaded cheek"),
     ],
 )
 def test_what_may_be_the_person_is_not(change):
