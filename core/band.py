@@ -87,7 +87,7 @@ def blend_band(
     softened: np.ndarray,
     slots: np.ndarray,
     fits: np.ndarray,
-    light_wrap: f32,
+    light_wrap: float,
     planar: bool,
     levels: np.ndarray,
     frame: Planes,
@@ -101,11 +101,12 @@ def blend_band(
     width, one, two = np.int32(columns[-1]), u64(1), u64(2)
     gain, offset, black = colour(levels, 0, 0), colour(levels, 0, 1), colour(levels, 0, 2)
     (seen_0, seen_1, seen_2), (new_0, new_1, new_2), (out_0, out_1, out_2) = frame, background, image
+    seen_stride = np.int32(2 * len(seen_1) // rows[-1])  # of the frame's U and V, which may have rows to skip
     cells_down, cells_across = f32(softened.shape[0] / rows[-1]), f32(softened.shape[1] / width)
     alphas = np.empty((tall, wide, len(band) + _BATCH), np.uint8)
     corners, sides = np.zeros((4, 5, _BATCH), f32), np.zeros((10, _BATCH), f32)
     limits, origins = np.zeros((4, _BATCH), np.int32), np.zeros((2, _BATCH), f32)
-    places, pixels, blended = np.zeros((2, _BATCH), u32), np.zeros((2, _BATCH), u32), np.empty(_BATCH, u32)
+    places, pixels, blended = np.zeros((3, _BATCH), u32), np.zeros((2, _BATCH), u32), np.empty(_BATCH, u32)
     for start in range(0, len(band), _BATCH):
         lanes = min(_BATCH, len(band) - start)
         for lane in range(lanes):
@@ -124,10 +125,11 @@ def blend_band(
                         min(np.int32(limits[2, lane] + dx), limits[3, lane]),
                     )
                     places[0, lane], places[1, lane] = y * width + x, (y >> 1) * (width >> 1) + (x >> 1)
+                    places[2, lane] = (y >> 1) * seen_stride + (x >> 1)
                 if planar:
                     for lane in range(lanes):
-                        i, j = places[0, lane], places[1, lane]
-                        pixels[0, lane] = seen_0[i] | seen_1[j] << 8 | seen_2[j] << 16
+                        i, j, k = places[0, lane], places[1, lane], places[2, lane]
+                        pixels[0, lane] = seen_0[i] | seen_1[k] << 8 | seen_2[k] << 16
                         pixels[1, lane] = new_0[i] | new_1[j] << 8 | new_2[j] << 16
                 else:
                     for lane in range(lanes):
@@ -142,7 +144,7 @@ def blend_band(
                     down, across = f32(y) * cells_down + origins[0, lane], f32(x) * cells_across + origins[1, lane]
                     seen, new = unpacked(pixels[0, lane]), unpacked(pixels[1, lane])
                     seen = gain[0] * seen[0] + offset[0], gain[1] * seen[1] + offset[1], gain[2] * seen[2] + offset[2]
-                    blended[lane] = _blend(corners, sides, lane, down, across, seen, new, black, light_wrap)
+                    blended[lane] = _blend(corners, sides, lane, down, across, seen, new, black, f32(light_wrap))
                 if planar:  # of four pixels that share a U and a V, the last one sets them
                     for lane in range(lanes):
                         i, j, packed = places[0, lane], places[1, lane], blended[lane]

@@ -18,22 +18,21 @@ u16 = np.uint16
 u64 = np.uint64
 _ALL_ROOM, _ALL_PERSON = 0, 4 * 255  # sums of a tile's corners
 _ROOM_TILE, _PERSON_TILE, _BAND_TILE, _PADDING = range(4)
+_UNCHANGED, _OPAQUE = np.array([(1, 0, 0)] * 3, f32), np.array([(0, 255, 0)], f32)  # as `_levels` gives them
 
 
 class Canvas:
     """A copy of a background, on which each composite takes the place of the last.
 
-    In YUV the background must be encoded `for_video`. Frames must be of its size and kind.
+    In YUV the background must be encoded `for_video`, with no rows to skip. Frames must be of its size and kind.
     """
 
     def __init__(self, background: Picture) -> None:
         self.background = background
         self.strips = np.empty((0, 4), np.int32)  # see `Overlay`
         self._kinds: np.ndarray | None = None  # of the tiles that are drawn
-        planar = isinstance(background, Yuv)
-        self._pixels = background.i420.copy() if isinstance(background, Yuv) else background.copy()
-        self._new, self._out = _flat(background, plain), _flat(self._image(), np.asarray)
-        self._layouts = ((0, 1), (1, 1), (1, 1)) if planar else ((0, 3),)  # as `_copy` takes them
+        self._image = background.copy()
+        self._new, self._out = _flat(background, plain), _flat(self._image, np.asarray)
 
     def draw(self, frame: Picture, edge: Edge, light_wrap: float) -> tuple[Picture, Callable[[], np.ndarray]]:
         """The picture, and a function that gives its matte: few callers want that, so only the band's alpha is kept."""
@@ -45,31 +44,25 @@ class Canvas:
         stale, runs, band, self.strips = _classify(edge.softened, rows, columns, self._kinds)
         encoding = frame.encoding if isinstance(frame, Yuv) else None
         fits, levels = fits_in(encoding.for_video, edge.fits) if encoding else edge.fits, _levels(encoding)
-        seen, new, out = _flat(frame, plain), self._new, self._out
-        for plane, layout in enumerate(self._layouts):
-            _copy(stale, width, *layout, f32(1), f32(0), new[plane], out[plane])
-            _copy(runs, width, *layout, levels[plane, 0], levels[plane, 1], seen[plane], out[plane])
+        seen, new, out, planes = _flat(frame, plain), self._new, self._out, 3 if encoding else 1
+        _copy(stale, height, width, planes, _UNCHANGED, new, out)
+        _copy(runs, height, width, planes, levels, seen, out)
         shape = (band, rows, columns, tall, wide, edge.softened, edge.slots)
-        alphas = blend_band(*shape, fits, f32(light_wrap), encoding is not None, levels, seen, new, out)
+        alphas = blend_band(*shape, fits, float(light_wrap), encoding is not None, levels, seen, new, out)
 
         def matte() -> np.ndarray:
             result = np.zeros(height * width, np.uint8)
-            _copy(runs, width, 0, 1, f32(0), f32(255), seen[0], result)
+            _copy(runs, height, width, 1, _OPAQUE, (plain(result),) * 3, (result,) * 3)
             place_band(band, rows, columns, alphas, result)
             return result.reshape(height, width)
 
-        return self._image(), matte
-
-    def _image(self) -> Picture:
-        """A new object each time, since callers take the same one for the same picture."""
-        background = self.background
-        return Yuv.from_i420(self._pixels, background.encoding) if isinstance(background, Yuv) else self._pixels.view()
+        return self._image.view(), matte  # a new object, since callers take the same one for the same picture
 
 
 def _flat(picture: Picture, view: Callable[[np.ndarray], np.ndarray]) -> Planes:
     if isinstance(picture, Yuv):
-        y, u, v = (view(plane).ravel() for plane in picture.planes)
-        return y, u, v
+        y, u, v = picture.stored
+        return view(y).ravel(), view(u).ravel(), view(v).ravel()
     return (view(picture).ravel(),) * 3
 
 
@@ -77,7 +70,7 @@ def _flat(picture: Picture, view: Callable[[np.ndarray], np.ndarray]) -> Planes:
 def _levels(encoding: Encoding | None) -> np.ndarray:
     """As `blend_band` takes them. None is BGR."""
     if encoding is None:
-        return np.array([(1, 0, 0)] * 3, f32)
+        return _UNCHANGED
     return np.column_stack([encoding.to_video, encoding.for_video.black]).astype(f32)
 
 
@@ -152,14 +145,19 @@ def _put(boxes: np.ndarray, n: int, left: int, top: int, right: int, bottom: int
 
 @kernel
 def _copy(
-    boxes: np.ndarray, width: int, halved: int, depth: int, gain: f32, offset: f32, source: np.ndarray, out: np.ndarray
+    boxes: np.ndarray, height: int, width: int, planes: int, levels: np.ndarray, sources: Planes, outs: Planes
 ) -> None:
-    """Both planes are flat, with `depth` bytes a pixel. `boxes` and `width` count whole pixels in `halved` ones too."""
-    times = u16(256 * gain + 0.5)
-    plus = u16(256 * (offset + 128 * gain) - 128 * times + 128.5)  # exact at 128, so that grey stays grey
-    stride = depth * (width >> halved)
-    for box in range(len(boxes)):
-        left, right = depth * (boxes[box, 0] + halved >> halved), depth * (boxes[box, 2] + halved >> halved)
-        for y in range(boxes[box, 1] + halved >> halved, boxes[box, 3] + halved >> halved):
-            for i in range(u64(y * stride + left), u64(y * stride + right)):
-                out[i] = u16(source[i] * times + plus) >> 8
+    """The boxes, given in pixels, of the first so many planes. The second and the third are U and V."""
+    for plane in range(planes):
+        source, out, halved = sources[plane], outs[plane], min(plane, 1)
+        gain, offset = levels[plane, 0], levels[plane, 1]
+        times = u16(256 * gain + 0.5)
+        plus = u16(256 * (offset + 128 * gain) - 128 * times + 128.5)  # exact at 128, so that grey stays grey
+        source_stride, stride = len(source) // (height >> halved), len(out) // (height >> halved)
+        depth = stride // (width >> halved)
+        for box in range(len(boxes)):
+            left, right = depth * (boxes[box, 0] + halved >> halved), depth * (boxes[box, 2] + halved >> halved)
+            for y in range(boxes[box, 1] + halved >> halved, boxes[box, 3] + halved >> halved):
+                read, written = u64(y * source_stride + left), u64(y * stride + left)
+                for i in range(u64(right - left)):
+                    out[written + i] = u16(source[read + i] * times + plus) >> 8

@@ -40,7 +40,7 @@ def scale_part(frame: Picture, rows: slice, columns: slice, target: np.ndarray) 
 
 def _reduce(picture: np.ndarray, target: np.ndarray) -> None:
     height, width = target.shape[:2]
-    if picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width:
+    if picture.shape[0] >= 2 * height and picture.shape[1] >= 2 * width and picture.size > 4 * target.size:
         # Averaging blocks of 2x2 is fast, and removes most of the noise that plain sampling would keep.
         picture = cv2.resize(picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1], None, fx=0.5, fy=0.5)
     cv2.resize(picture, (width, height), target)

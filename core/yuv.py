@@ -50,14 +50,22 @@ BT601, BT709 = Encoding((0.114, 0.587, 0.299)), Encoding((0.0722, 0.7152, 0.2126
 
 
 class Yuv:
-    """Three uint8 planes, of which U and V have half the rows and half the columns of Y."""
+    """Three uint8 `planes`, of which U and V have half the rows and half the columns of Y.
+
+    U and V may come with as many rows as Y, as a webcam's do. Every other one is then left out, without a copy.
+    """
 
     def __init__(self, y: np.ndarray, u: np.ndarray, v: np.ndarray, encoding: Encoding = BT601) -> None:
-        if not (y.ndim == u.ndim == 2 and y.size and y.shape == (2 * len(u), 2 * u.shape[1]) and u.shape == v.shape):
-            raise ValueError(f"U and V must be half as high and wide as Y, not {u.shape} and {v.shape} for {y.shape}")
+        step = 2 if u.shape[:1] == y.shape[:1] else 1
+        matching = y.ndim == u.ndim == 2 and y.shape == (len(u) // step * 2, 2 * u.shape[1]) and u.shape == v.shape
+        if not (matching and y.size):
+            raise ValueError(
+                f"U and V must be half as wide as Y, and as high or half so, not {u.shape} and {v.shape} for {y.shape}"
+            )
         if not y.dtype == u.dtype == v.dtype == np.uint8:
             raise ValueError(f"the planes must be uint8, not {y.dtype}, {u.dtype} and {v.dtype}")
-        self.planes = np.ascontiguousarray(y), np.ascontiguousarray(u), np.ascontiguousarray(v)
+        self.stored = y, u, v = np.ascontiguousarray(y), np.ascontiguousarray(u), np.ascontiguousarray(v)
+        self.planes = y, u[::step], v[::step]
         self.encoding, self.shape = encoding, y.shape
 
     @classmethod
@@ -92,6 +100,15 @@ class Yuv:
     def i420(self) -> np.ndarray:
         """See `from_i420`."""
         return np.concatenate(self.planes, axis=None).reshape(-1, self.shape[1])
+
+    def copy(self) -> "Yuv":
+        return Yuv.from_i420(self.i420.copy(), self.encoding)
+
+    def view(self) -> "Yuv":
+        """Another object for the same pixels, as an array's `view` is."""
+        other = Yuv.__new__(Yuv)
+        vars(other).update(vars(self))
+        return other
 
     def for_video(self) -> "Yuv":
         """In the range of levels that video has."""

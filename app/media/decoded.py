@@ -11,9 +11,8 @@ from core.yuv import BT601, BT709, Encoding, Picture, Yuv
 
 HDR_CURVES = (ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084)
 EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
-# Of the rows of U and V, to be left with half as many as Y has. Dropping rows is good enough for a call.
-_EXACT_STEPS = {"yuv420p": 1, "yuvj420p": 1}
-_QUICK_STEPS = _EXACT_STEPS | {"yuv422p": 2, "yuvj422p": 2}
+_EXACT_FORMATS = {"yuv420p", "yuvj420p"}
+_QUICK_FORMATS = _EXACT_FORMATS | {"yuv422p", "yuvj422p"}  # dropping rows of U and V is good enough for a call
 _ENCODINGS = {1: BT709, 2: BT601, 5: BT601, 6: BT601}  # by colour space tag; 2 is none, which FFmpeg reads so too
 
 
@@ -23,18 +22,18 @@ class Converter:
     def __init__(self, exact: bool) -> None:
         # FFmpeg's exact conversion takes half as long into planes as into packed pixels.
         self._format, self._interpolation = ("gbrp", EXACT) if exact else ("bgr24", Interpolation.BILINEAR)
-        self._steps = _EXACT_STEPS if exact else _QUICK_STEPS
+        self._usable = _EXACT_FORMATS if exact else _QUICK_FORMATS
         self._reformatter = VideoReformatter()
 
     def to_picture(self, frame: av.VideoFrame) -> Picture:
         """The frame's own planes if they can be shown as they are; else BGR."""
-        step, encoding = self._steps.get(frame.format.name), _ENCODINGS.get(frame.colorspace)
+        name, encoding = frame.format.name, _ENCODINGS.get(frame.colorspace)
         odd = frame.width % 2 or frame.height % 2
-        if not step or not encoding or odd or frame.color_trc in HDR_CURVES or any(orientation(frame)):
+        if name not in self._usable or not encoding or odd or frame.color_trc in HDR_CURVES or any(orientation(frame)):
             return self.to_bgr(frame)
         y, u, v = planes_of(frame)
-        full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
-        return Yuv(y, u[::step], v[::step], _full(encoding) if full_range else encoding)
+        full_range = name.startswith("yuvj") or frame.color_range == ColorRange.JPEG
+        return Yuv(y, u, v, _full(encoding) if full_range else encoding)
 
     def to_bgr(self, frame: av.VideoFrame) -> np.ndarray:
         """Upright, contiguous BGR uint8."""
@@ -68,10 +67,7 @@ def _full(encoding: Encoding) -> Encoding:
 
 def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
     """Views of a planar frame of 8 bits."""
-    return [
-        np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
-        for plane in frame.planes
-    ]
+    return [np.ndarray((plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1)) for plane in frame.planes]
 
 
 def orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:

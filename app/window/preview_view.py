@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from math import ceil
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,12 +14,26 @@ from app.live.state import State, Tool
 from app.window import theme
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from app.live.preview import Preview
 
 CORNER = 12
 BARS = QColor("#0b0d0d")
 BRUSH_RADIUS = 0.02  # of the picture's height
 INKS = {Tool.KEEP: QColor(67, 207, 136, 170), Tool.HIDE: QColor(240, 80, 70, 170)}
+
+
+class _Layout(NamedTuple):
+    """What painting needs from Qt, whose calls are slow enough to be worth sparing in each frame."""
+
+    pixels: np.ndarray
+    image: QImage  # of those pixels, not of a copy
+    where: QRectF
+    corner: tuple[int, int]  # of `where`, in device pixels
+    ratio: float  # device pixels to one of the widget's
+    fills: bool  # the whole widget
+    middle: QRect  # of the widget, between its round corners
 
 
 class PreviewView(QWidget):
@@ -29,6 +44,7 @@ class PreviewView(QWidget):
         super().__init__()
         self.preview: Preview | None = None
         self._session = session
+        self._layout: _Layout | None = None
         self._alarm = False
         self._ink: QColor | None = None
         self._trail: list[QPointF] = []
@@ -57,25 +73,19 @@ class PreviewView(QWidget):
         return round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._layout = None
         self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        preview = self.preview
+        layout = self._laid_out(preview) if (preview := self.preview) else None
         with QPainter(self) as painter:
-            where = self._place(preview) if preview else QRectF()
-            if where != QRectF(self.rect()):
-                painter.fillRect(self.rect(), BARS)
-            if preview:
-                height, width = preview.pixels.shape[:2]
-                painter.drawImage(where, QImage(preview.pixels.data, width, height, QImage.Format.Format_RGB32))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._trail and self._ink:
-                pen = QPen(self._ink, 2 * BRUSH_RADIUS * where.height())
-                pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-                pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-                painter.setPen(pen)
-                painter.drawPolyline([*self._trail, self._trail[-1] + QPointF(0.1, 0)])
-            if self._alarm or not self.rect().adjusted(CORNER, 0, -CORNER, 0).contains(event.rect()):
+            if not (layout and layout.fills):
+                painter.fillRect(event.rect(), BARS)
+            if layout:
+                painter.drawImage(layout.where, layout.image)
+            if layout and self._trail and self._ink:
+                self._paint_trail(painter, QPen(self._ink, 2 * BRUSH_RADIUS * layout.where.height()))
+            if self._alarm or not (layout and layout.middle.contains(event.rect())):
                 self._paint_edge(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -84,8 +94,13 @@ class PreviewView(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         preview, at = self.preview, event.position()
-        if self._ink and preview and event.buttons() & Qt.MouseButton.LeftButton and self._place(preview).contains(at):
-            where = self._place(preview)
+        if (
+            self._ink
+            and preview
+            and event.buttons() & Qt.MouseButton.LeftButton
+            and self._laid_out(preview).where.contains(at)
+        ):
+            where = self._laid_out(preview).where
             self._trail.append(at)
             self._points.append(
                 preview.to_frame((at.x() - where.x()) / where.width(), (at.y() - where.y()) / where.height())
@@ -99,24 +114,38 @@ class PreviewView(QWidget):
 
     def _refresh(self, changed: tuple[int, int, int, int] | None) -> None:
         if changed and (preview := self.preview):
-            left, top, right, bottom = (side / self.devicePixelRatio() for side in changed)
-            part = QRectF(left, top, right - left, bottom - top).translated(self._place(preview).topLeft())
-            self.update(part.toAlignedRect())
+            layout, (left, top, right, bottom) = self._laid_out(preview), changed
+            (x, y), ratio = layout.corner, layout.ratio
+            left, top = int((x + left) / ratio), int((y + top) / ratio)
+            self.update(left, top, ceil((x + right) / ratio) - left, ceil((y + bottom) / ratio) - top)
         else:
             self.update()
 
-    def _place(self, preview: Preview) -> QRectF:
+    def _laid_out(self, preview: Preview) -> _Layout:
         """Centred on whole device pixels, so that Qt copies the picture without scaling it."""
-        height, width = preview.pixels.shape[:2]
-        ratio, room = self.devicePixelRatio(), self.device_size()
-        left, top = (room[0] - width) // 2, (room[1] - height) // 2
-        return QRectF(left / ratio, top / ratio, width / ratio, height / ratio)
+        pixels = preview.pixels
+        if self._layout is None or self._layout.pixels is not pixels:
+            (height, width), ratio, room = pixels.shape[:2], self.devicePixelRatio(), self.device_size()
+            left, top = (room[0] - width) // 2, (room[1] - height) // 2
+            where, whole = QRectF(left / ratio, top / ratio, width / ratio, height / ratio), self.rect()
+            image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+            middle = whole.adjusted(CORNER, 0, -CORNER, 0)
+            self._layout = _Layout(pixels, image, where, (left, top), ratio, where == QRectF(whole), middle)
+        return self._layout
+
+    def _paint_trail(self, painter: QPainter, pen: QPen) -> None:
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.drawPolyline([*self._trail, self._trail[-1] + QPointF(0.1, 0)])
 
     def _paint_edge(self, painter: QPainter) -> None:
         # Covering the corners costs far less than clipping the picture to them.
         whole, corners = QRectF(self.rect()), QPainterPath()
         corners.addRect(whole.adjusted(-1, -1, 1, 1))  # at a fractional scale, the edge runs through a pixel
         corners.addRoundedRect(whole, CORNER, CORNER)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(corners, self.palette().window())
         if self._alarm:
             painter.setPen(QPen(QColor(theme.current().danger), 4))

@@ -35,7 +35,8 @@ def test_colours_are_encoded_as_ffmpeg_does_it(encoding):
 
 
 @pytest.mark.parametrize(
-    ("luma", "chroma", "kind"), [((4, 4), (4, 2), "u1"), ((5, 4), (2, 2), "u1"), ((4, 4), (2, 2), "f4")]
+    ("luma", "chroma", "kind"),
+    [((4, 4), (4, 4), "u1"), ((3, 4), (3, 2), "u1"), ((5, 4), (2, 2), "u1"), ((4, 4), (2, 2), "f4")],
 )
 def test_planes_that_do_not_belong_together_are_refused(luma, chroma, kind):
     with pytest.raises(ValueError, match="must be"):
