@@ -56,7 +56,10 @@ def serve() -> None:
 
 
 def _feed_helper(waiting: Iterator[int], stepped: Callable[[], None]) -> None:
-    with Popen([*own_command(), "compile"], bufsize=0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as helper:
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # idle threads would spin on the other helper's core
+    with Popen(
+        [*own_command(), "compile"], bufsize=0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment
+    ) as helper:
         assert helper.stdin and helper.stdout
         for step in waiting:
             helper.stdin.write(b"%d\n" % step)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, zeroed
 from core.edge import FIT_SIZE, OFFSET, PERSON, ROOM, SLOPE
 from core.mixing import Colour, colour, dot, unpacked
 from core.yuv import Encoding
@@ -104,9 +104,13 @@ def blend_band(
     seen_stride = np.int32(2 * len(seen_1) // rows[-1])  # of the frame's U and V, which may have rows to skip
     cells_down, cells_across = f32(softened.shape[0] / rows[-1]), f32(softened.shape[1] / width)
     alphas = np.empty((tall, wide, len(band) + _BATCH), np.uint8)
-    corners, sides = np.zeros((4, 5, _BATCH), f32), np.zeros((10, _BATCH), f32)
-    limits, origins = np.zeros((4, _BATCH), np.int32), np.zeros((2, _BATCH), f32)
-    places, pixels, blended = np.zeros((3, _BATCH), u32), np.zeros((2, _BATCH), u32), np.empty(_BATCH, u32)
+    corners, sides = zeroed(np.empty((4, 5, _BATCH), f32)), zeroed(np.empty((10, _BATCH), f32))
+    limits, origins = zeroed(np.empty((4, _BATCH), np.int32)), zeroed(np.empty((2, _BATCH), f32))
+    places, pixels, blended = (
+        zeroed(np.empty((3, _BATCH), u32)),
+        zeroed(np.empty((2, _BATCH), u32)),
+        np.empty(_BATCH, u32),
+    )
     for start in range(0, len(band), _BATCH):
         lanes = min(_BATCH, len(band) - start)
         for lane in range(lanes):

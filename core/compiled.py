@@ -5,12 +5,15 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import cgutils, types
+from numba.core.registry import CPUDispatcher
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable)
 Numbers = Any  # `Config.numbers`: an array of one record, whose fields a kernel reads as attributes
 # NumPy's error model lets divisions vectorise. Entry points that nothing calls would take long to compile.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -18,9 +21,29 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
+class _Helper(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile a helper anew for each constant that it is given."""
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
 def inline(function: Function) -> Function:
     """A helper for kernels alone. numba's cache notices a change to it only in the kernels of the same file."""
-    return cast(Function, numba.njit(forceinline=True, **_HELPER_OPTIONS)(function))
+    return cast(Function, _Helper(function, targetoptions=dict(_HELPER_OPTIONS)))
+
+
+def _zeroed(typing: Any, array: types.Array) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        fields = context.make_array(array)(context, builder, arguments[0])
+        cgutils.memset(builder, fields.data, builder.mul(fields.nitems, fields.itemsize), 0)
+        context.nrt.incref(builder, array, arguments[0])
+        return arguments[0]
+
+    return (array(array), lower) if array.layout == "C" else None
+
+
+# In a kernel, clears an array and returns it. `np.zeros` would have three functions compiled for each kind of array.
+zeroed = cast(Callable[[np.ndarray], np.ndarray], intrinsic(_zeroed))
 
 
 def plain(picture: np.ndarray) -> np.ndarray:

@@ -135,7 +135,7 @@ def _classify(
             right, bottom = min(right + right % 2, columns[-1]), min(bottom + bottom % 2, rows[-1])
             _put(strips, strip_count, left & ~1, top & ~1, right, bottom)
             strip_count += 1
-    return stale[:stale_count], runs[:run_count].copy(), band[:count].copy(), strips[:strip_count]
+    return stale[:stale_count], runs[:run_count], band[:count], strips[:strip_count]
 
 
 @inline

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.compiled import Numbers, kernel
+from core.compiled import Numbers, kernel, zeroed
 from core.config import Config
 from core.grid import Grid
 from core.memory import Memory
@@ -83,7 +83,7 @@ def _describe(
     config = numbers[0]
     one, half, width = f32(1), f32(0.5), u32(likeness.shape[1])
     texture, misfit, detail = config.edge_texture, config.edge_misfit, config.edge_detail**2
-    now, before, taken = colours.reshape(3, -1), last_colours.reshape(3, -1), np.zeros((14, BATCH), f32)
+    now, before, taken = colours.reshape(3, -1), last_colours.reshape(3, -1), zeroed(np.empty((14, BATCH), f32))
     out, slope = np.empty((_CLUES, BATCH), f32), np.empty((4, BATCH), f32)
     for batch in range(len(sides)):
         for n in range(min(BATCH, len(band) - batch * BATCH)):

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import kernel, zeroed
 from core.grid import Grid
 
 _COMMON = 0.4  # share of cells that must have gone half as far as their mean
@@ -46,7 +46,7 @@ def _half_green(grid: Grid) -> np.ndarray:
 
 @kernel
 def _mean(flow: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    motion = np.zeros(2)
+    motion = zeroed(np.empty(2))
     for n in range(samples.shape[1]):
         for axis in range(2):
             motion[axis] -= 2 * flow[int(samples[1, n]) // 2, int(samples[0, n]) // 2, axis] / samples.shape[1]
@@ -70,7 +70,7 @@ def _mean_speed(flow: np.ndarray, cells: np.ndarray) -> float:
 
 @kernel
 def _typical_speed(flow: np.ndarray, covered: np.ndarray) -> float:
-    counts, total = np.zeros(200, np.int32), 0  # of speeds, in twentieths of a cell
+    counts, total = zeroed(np.empty(200, np.int32)), 0  # of speeds, in twentieths of a cell
     for y in range(4, flow.shape[0], 8):
         for x in range(4, flow.shape[1], 8):
             if not covered[2 * y, 2 * x]:

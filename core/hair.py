@@ -63,7 +63,7 @@ def _loosen(
     touch_up: Arrays,
 ) -> None:
     height, width = shares.shape
-    ray, fit = np.empty((_OUTSIDE + _DEEPEST, 2), np.int32), np.empty(FIT_SIZE, f32)
+    ray, fit = np.empty((_OUTSIDE + _DEEPEST, 2), np.intp), np.empty(FIT_SIZE, f32)
     for head in range(len(heads)):
         size = heads[head, 2]
         middle_x, middle_y = heads[head, 0], heads[head, 1] - _MIDDLE * size

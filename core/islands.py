@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import kernel, zeroed
 from core.grid import Box
 
 _ARM_REACH = 30  # cells beside the body in which a hand may rise into the picture
@@ -70,7 +70,7 @@ def _sum(
     novelty: np.ndarray,
     kept: np.ndarray,
 ) -> np.ndarray:
-    sums = np.zeros((6, count))
+    sums = zeroed(np.empty((6, count)))
     height, width = alpha.shape
     for row in range(names.shape[0]):
         y, start, line = top + row, 0, names[row]

@@ -6,7 +6,7 @@ last verdict learns to repeat it, mistakes included. After changing a clue, trai
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, zeroed
 from core.evidence import Evidence
 from core.grid import Grid
 from core.memory import Memory
@@ -134,10 +134,13 @@ def _describe(
     """Fill `clues`, each of about unit size. Scattered reads come first, so that the arithmetic vectorises."""
     _, height, width = words.shape
     flat, tolerance = words.reshape(2, -1), f32(150 / boost**2 + 2 * noise)
-    out, plate = np.zeros((_OWN + _RINGS * _OF_RING + _OF_MIXING, BATCH), f32), np.zeros((3, BATCH), f32)
+    out, plate = (
+        zeroed(np.empty((_OWN + _RINGS * _OF_RING + _OF_MIXING, BATCH), f32)),
+        zeroed(np.empty((3, BATCH), f32)),
+    )
     sums, sides = np.empty((_OF_RING, BATCH), f32), np.empty((8, BATCH), f32)
-    ys, xs, places = np.zeros(BATCH, i32), np.zeros(BATCH, i32), np.zeros(BATCH, u32)
-    own, other = np.zeros((2, BATCH), u32), np.zeros((2, BATCH), u32)
+    ys, xs, places = zeroed(np.empty(BATCH, i32)), zeroed(np.empty(BATCH, i32)), zeroed(np.empty(BATCH, u32))
+    own, other = zeroed(np.empty((2, BATCH), u32)), zeroed(np.empty((2, BATCH), u32))
     for batch in range(len(clues)):
         for n in range(min(BATCH, len(cells) - batch * BATCH)):
             slot = u32(batch * BATCH + n)
@@ -159,9 +162,9 @@ def _describe(
             out[9, n], out[10, n] = _signed(own[1, n], 2), _signed(own[1, n], 3)
             out[11, n], out[12, n], out[13, n] = soft(f32(noise * boost**2), f32(30)), trust, soft(f32(speed), f32(1.5))
 
-        sides.fill(0)
+        zeroed(sides)
         for ring in range(_RINGS):
-            sums.fill(0)
+            zeroed(sums)
             for down, across in ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)):
                 step = _STEPS[ring][abs(down * across)]
                 for n in range(BATCH):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import kernel, zeroed
 
 _BINS_AN_OCTAVE = 48
 _OCTAVES = 4  # each way
@@ -12,10 +12,10 @@ _DARKEST, _BRIGHTEST = 4, 248  # values outside are clipped, and say nothing of 
 @kernel
 def light_gain(now: np.ndarray, before: np.ndarray) -> np.ndarray:
     """The factor by which each channel of most cells changed. Both are (5, N) samples of the same cells."""
-    gain = np.ones(3, np.float32)
+    gain = np.empty(3, np.float32)
     for channel in range(3):
         new, old = now[2 + channel], before[2 + channel]
-        counts = np.zeros(2 * _OCTAVES * _BINS_AN_OCTAVE + 1, np.int32)
+        counts = zeroed(np.empty(2 * _OCTAVES * _BINS_AN_OCTAVE + 1, np.int32))
         usable = 0
         for n in range(0, len(new), 3):
             if min(new[n], old[n]) > _DARKEST and max(new[n], old[n]) < _BRIGHTEST:
@@ -23,6 +23,7 @@ def light_gain(now: np.ndarray, before: np.ndarray) -> np.ndarray:
                 counts[int((octaves + _OCTAVES) * _BINS_AN_OCTAVE + 0.5)] += 1
                 usable += 1
         if usable < 20:
+            gain[channel] = 1
             continue
         median, seen = 0, counts[0]
         while 2 * seen < usable:

@@ -152,7 +152,7 @@ def _moving(
             row[x] = error * f32(_HARMLESS) if harmless else error
             swept = (not slow) & (inside[x] > 0)  # a plain sleeve can move without changing
             moving[x] = swept | ((not harmless) & (speeds[x] > f32(_LEAST_MOTION**2)) & (error > still))
-    return marks.ravel()
+    return marks.reshape(-1)
 
 
 @inline

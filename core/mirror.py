@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.compiled import inline, kernel, plain
+from core.compiled import inline, kernel, plain, zeroed
 from core.mixing import byte_of, unpacked
 from core.yuv import Yuv
 
@@ -38,7 +38,7 @@ def _spans(
     boxes: np.ndarray, width: int, height: int, wide: int, tall: int
 ) -> tuple[np.ndarray, tuple[int, int, int, int]]:
     """For each new row, how far from its left and from its right the pixels that draw on the boxes reach."""
-    spans, across, down = np.zeros((tall, 2), i32), wide / width, tall / height
+    spans, across, down = zeroed(np.empty((tall, 2), i32)), wide / width, tall / height
     far_left, highest, far_right, lowest = wide, tall, 0, 0
     for n in range(len(boxes)):
         left = max(int((width - boxes[n, 2] - _REACH) * across) - 1, 0)

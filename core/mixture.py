@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, zeroed
 
 FEATURES = 5
 SPATIAL = 2
@@ -163,7 +163,7 @@ def _exp(x: np.float32) -> np.float32:
 @inline
 def _whiten(covariance: np.ndarray, out: np.ndarray) -> float:
     """Fill `out` with the inverse of the Cholesky factor, and return half the log-determinant."""
-    factor = np.zeros((FEATURES, FEATURES))
+    factor = zeroed(np.empty((FEATURES, FEATURES)))
     root_determinant = 1.0
     for i in range(FEATURES):
         for j in range(i + 1):
@@ -254,7 +254,7 @@ def _maximise(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     components, count = responsibilities.shape
     weights, means = np.empty(components), np.empty((components, FEATURES))
-    covariances = np.zeros((components, FEATURES, FEATURES))
+    covariances = zeroed(np.empty((components, FEATURES, FEATURES)))
     weighted, shift = np.empty(count, f32), np.empty(FEATURES)
     for k in range(components):
         w, total = responsibilities[k], f32(0)

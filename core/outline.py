@@ -11,7 +11,7 @@ from core.config import Config
 from core.grid import Box, Grid
 from core.perceptron import BATCH
 from core.room import Room
-from core.scan import cells_between
+from core.scan import marked
 
 f32 = np.float32
 u32 = np.uint32
@@ -35,7 +35,7 @@ class Outline(NamedTuple):
         if box := Box.around(labels):
             part = box.grown(5, grid.whole).cells
             cv2.GaussianBlur(labels[part] * np.uint8(255), (5, 5), config.edge_blur, softened[part])
-        band = cells_between(softened, 0.0, 255.0)
+        band = marked(((softened > 0) & (softened < 255)).view(np.uint8).ravel())
         neighbours, sides = np.empty((len(band), 2), u32), np.zeros((-(-len(band) // BATCH), _ROWS, BATCH), f32)
         least_support, depth = f32(config.edge_support / max(room.trust, 1e-3)), f32(config.edge_depth)
         outline = cls(softened, band, neighbours, sides)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, zeroed
 from core.evidence import Evidence
 from core.grid import Box, Grid
 from core.heads import as_rows, on_head
@@ -109,15 +109,15 @@ def _discount(
     total: np.ndarray,
 ) -> None:
     width, first, last = belief.shape[1], np.uint64(left), np.uint64(max(left, right))
-    below = np.zeros(width, np.uint8)  # for each column, its cells in the people's colours so far
-    shoulder = np.zeros(width, np.int32)  # and the row by which it has enough of them
+    below = zeroed(np.empty(width, np.uint8))  # for each column, its cells in the people's colours so far
+    shoulder = zeroed(np.empty(width, np.int32))  # and the row by which it has enough of them
     for y in range(bottom - 1, top - 1, -1):
         for x in range(first, last):
             if below[x] < _ENOUGH and belief[y, x] > 0:
                 below[x] += alpha[y, x] > _SHOWN and owners[_bin(colours, scale, y, x)] == _OF_PEOPLE
                 shoulder[x] = y if below[x] == _ENOUGH else 0
 
-    above = np.zeros(width, np.int32)  # for each column, the cells left alone since the last one of the room
+    above = zeroed(np.empty(width, np.int32))  # for each column, the cells left alone since the last one of the room
     for y in range(top, bottom):
         for x in range(first, last):
             if belief[y, x] <= 0:

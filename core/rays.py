@@ -17,7 +17,7 @@ import math
 
 import numpy as np
 
-from core.compiled import inline, kernel
+from core.compiled import inline, kernel, zeroed
 from core.heads import on_head
 from core.mixing import Colour, apart, cell_colour
 
@@ -81,9 +81,9 @@ def _matches(colours: np.ndarray, head: np.ndarray, below: float, reach: float, 
 def _is_worn(colours: np.ndarray, heads: np.ndarray, strip: Colour, plain: f32) -> bool:
     """Whether a chest has the colour: a shoulder can be still while hair slides over it."""
     count = 0
-    for head in heads:
+    for head in range(len(heads)):
         for below, reach in _CHEST:
-            count += _matches(colours, head, below, reach, strip, plain)
+            count += _matches(colours, heads[head], below, reach, strip, plain)
     return count > 1
 
 
@@ -144,7 +144,8 @@ def cast(
     plain, other = f32((PLAIN / boost) ** 2 + noise), f32((_OTHER / boost) ** 2 + noise)
     rims, colours, count = np.empty((len(band), 2), np.intp), np.empty((len(band), 3), f32), 0
     grounds = np.empty(len(band), np.uint8)
-    rays, moved, edges = [], np.zeros(_SLANTS), np.ones(_SLANTS)
+    moved, edges = zeroed(np.empty(_SLANTS)), zeroed(np.empty(_SLANTS))
+    rays, still = np.empty((len(band), 4)), 0
     for cell in band:
         y, x = divmod(cell, width)
         if 80 < softened[y, x] < 175 and 2 <= y < height - 2 and 2 <= x < width - 2:
@@ -161,11 +162,13 @@ def cast(
                 edges[_slant(ray)] += 1
                 moved[_slant(ray)] += change > _MOVED**2 * contrast
                 if change < _STILL**2 * contrast + noise:
-                    rays.append(ray)
+                    rays[still, 0], rays[still, 1], rays[still, 2], rays[still, 3] = ray
+                    still += 1
     shoulders = float(height)
     for head in range(len(heads)):
         shoulders = min(shoulders, heads[head, 1] + _SHOULDERS * heads[head, 2])
-    for ray in rays:
+    for n in range(still):
+        ray = int(rays[n, 0]), int(rays[n, 1]), rays[n, 2], rays[n, 3]
         strip = _on_ray(now, same, ray, _STRIP_START)
         depth, old_depth = _depth(now, same, ray, strip, other), _depth(old, light, ray, strip, other)
         slider, old_slider = _on_ray(now, same, ray, depth + 2), _on_ray(old, light, ray, old_depth + 2)
@@ -173,14 +176,14 @@ def cast(
         slid = slid and bool(apart(slider, strip) > max(other, 4 * apart(slider, old_slider)))
         slid = slid and _depth(now, same, ray, strip, plain + plain) >= depth - 3  # an edge, and not shading
         left_behind = (
-            ray[0] < shoulders and depth > _STRIP_START + 1 and moved[_slant(ray)] > _MOST * edges[_slant(ray)]
+            ray[0] < shoulders and depth > _STRIP_START + 1 and moved[_slant(ray)] > _MOST * (edges[_slant(ray)] + 1)
         )
         proven = (slid or left_behind) and not on_head(heads, ray[0], ray[1], _HEAD)
         doubted = _is_doubted(now, votes, weights, ray, _depth(now, same, ray, strip, plain), boost)
         if not (proven or doubted):
             continue
         worn, own = _is_worn(now, heads, strip, plain), _nearest(heads, float(ray[0]), float(ray[1]))
-        was = _nearest(old_heads, float(own[1]), float(own[0])) if len(old_heads) else own
+        was = _nearest(old_heads, np.float64(own[1]), np.float64(own[0])) if len(old_heads) else own
         shifted = abs((own[0] - was[0]) * ray[3] + (own[1] - was[1]) * ray[2]) > _LEAST_SHIFT
         proven = proven and not worn
         foreign = doubted and not worn and not _could_be_own(now, own, ray[0], strip, f32((_LIKE_HAIR / boost) ** 2))

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from core.compiled import Numbers, kernel
+from core.compiled import Numbers, kernel, zeroed
 from core.config import Config
 from core.grid import Box, Grid
 
@@ -117,7 +117,7 @@ def _compare(
 def _upset_shares(difference: np.ndarray, support: np.ndarray, covered: np.ndarray) -> np.ndarray:
     """For each upright strip, the share of its known and uncovered room that differs."""
     height, width = support.shape
-    known, upset = np.zeros(width, f32), np.zeros(width, f32)
+    known, upset = zeroed(np.empty(width, f32)), zeroed(np.empty(width, f32))
     for y in range(0, height, 4):
         for x in range(width):
             weight = support[y, x] * (f32(1) - f32(covered[y, x]))
@@ -164,7 +164,7 @@ def _learn_support(
     doubt, hidden_doubt = config.room_doubt, config.room_hidden_doubt
     forget, rate, per_level = config.room_forget, config.room_rate, f32(1) / config.room_texture
     width, levels = green.shape[1], green.reshape(-1)
-    steps, texture = np.empty(len(support), f32), np.zeros(len(support), f32)
+    steps, texture = np.empty(len(support), f32), zeroed(np.empty(len(support), f32))
     left, right, above, below, middle = (
         levels[width - 1 :],
         levels[width + 1 :],

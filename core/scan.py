@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import kernel, zeroed
 
 
 @kernel
 def cells_between(values: np.ndarray, low: float, high: float) -> np.ndarray:
     """The flat indices of a map's cells that lie strictly between two bounds."""
-    flat, least, most = values.ravel(), np.float32(low), np.float32(high)
-    marks = np.zeros(-(-len(flat) // 8) * 8, np.uint8)
+    flat, least, most = values.reshape(-1), np.float32(low), np.float32(high)
+    marks = zeroed(np.empty(-(-len(flat) // 8) * 8, np.uint8))
     for i in range(len(flat)):
         marks[i] = (least < np.float32(flat[i])) & (np.float32(flat[i]) < most)
     return marked(marks)

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from core.compiled import kernel, plain
+from core.compiled import kernel, plain, zeroed
 from core.yuv import Picture, Size, Yuv
 
 f32 = np.float32
@@ -64,7 +64,7 @@ def _windows(pixels: int, cells: int) -> tuple[np.ndarray, int]:
 def _average(frame: np.ndarray, tops: np.ndarray, tall: int, lefts: np.ndarray, wide: int, colours: np.ndarray) -> None:
     """Box averages in one reading of the frame (height, channels * width): a third of the time of OpenCV's best."""
     length, channels, scale = frame.shape[1], len(colours), f32(1 / (tall * wide))
-    columns, boxes = np.zeros(length + 3, np.uint16), np.empty(length, np.uint16)
+    columns, boxes = zeroed(np.empty(length + 3, np.uint16)), np.empty(length, np.uint16)
     sums, starts = np.empty((3, len(lefts)), np.uint16), length - channels * (wide - 1)
     for y in range(len(tops)):
         # Two rows, then two columns, at a time. The factors of 0 or 1 start a sum and drop an odd one's partner.

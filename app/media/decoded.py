@@ -67,7 +67,10 @@ def _full(encoding: Encoding) -> Encoding:
 
 def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
     """Views of a planar frame of 8 bits."""
-    return [np.ndarray((plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1)) for plane in frame.planes]
+    return [
+        np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
+        for plane in frame.planes
+    ]
 
 
 def orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
