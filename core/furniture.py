@@ -1,10 +1,11 @@
-"""Chair backs, headrests and clocks that the networks take for part of the person."""
+"""Chair backs, headrests, clocks and desks that the networks take for part of the person."""
 
 import math
 
 import cv2
 import numpy as np
 
+from core.desk import Desk
 from core.evidence import Evidence
 from core.grid import Grid
 from core.heads import as_rows
@@ -26,10 +27,12 @@ class Furniture:
         self._old_heads, self._pan = as_rows([]), np.eye(3)  # the latter is the camera's move since
         self._age, self._since_search = 0.0, math.inf  # seconds
         self._pieces: list[Piece] = []
+        self._desk = Desk(grid)
 
     def move(self, matrix: np.ndarray, grid: Grid) -> None:
         """Follow the camera by a 2x3 transform."""
         self._pan[:2] = matrix @ self._pan
+        self._desk.move(matrix, grid)
         for piece in self._pieces:
             piece.move(matrix, grid)
 
@@ -38,9 +41,11 @@ class Furniture:
         self._light *= gain
         self._age, self._since_search = self._age + seconds, self._since_search + seconds
         self._pieces = [piece for piece in self._pieces if piece.stays(grid, gain, noise, seconds)]
+        self._desk.follow(grid, gain, noise, seconds)
 
     def overrule(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, faces: list[Face]) -> None:
         self.pending = False
+        self._desk.overrule(grid, evidence, memory, room, faces)
         for piece in self._pieces:
             piece.overrule(grid, evidence, memory, room, as_rows(faces))
 
@@ -50,6 +55,7 @@ class Furniture:
             return
         self._since_search, heads = 0.0, as_rows(faces)
         if faces:  # or the clothes are not known
+            self.pending |= self._desk.search(grid, outline.softened, faces)
             self._find(grid, outline, memory, heads)
         if self._age > _OLDEST or not len(self._old_heads):
             self._old, self._old_heads, self._light[:], self._age = grid.colours, heads, 1, 0.0
@@ -67,7 +73,8 @@ class Furniture:
     def _find(self, grid: Grid, outline: Outline, memory: Memory, heads: np.ndarray) -> None:
         old, old_heads = self._as_seen_now(grid)
         strips, pictures = np.zeros_like(outline.softened), (grid.colours, old, self._light)
-        known = (outline.softened, outline.band, memory.votes, memory.weights, heads, old_heads)
+        band = self._desk.clear_of(outline.band)  # along a desk, any outline is still
+        known = (outline.softened, band, memory.votes, memory.weights, heads, old_heads)
         rims, colours, grounds = cast(*pictures, *known, grid.boost, memory.noise, strips)
         if len(rims) < LEAST_RAYS:
             return

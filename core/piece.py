@@ -17,7 +17,7 @@ from core.room import Room
 f32 = np.float32
 LEAST_RAYS = 10
 _PATIENCE = 10.0  # seconds for which a piece may stay unseen
-_HEAD, _FACE = 0.8, 0.55  # face sizes. The second is for a piece that is not of the hair's colour
+_HEAD, FACE = 0.8, 0.55  # face sizes. The second is for a piece that is not of the hair's colour
 _MATCH = 13  # levels
 _DARKEST, _DARKEST_IF_SURE, _BRIGHTEST = 0.6, 0.9, 1.1  # the person's shadow on a piece
 _TOUCH, _SPREAD = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)  # the latter for what the person may uncover
@@ -34,6 +34,12 @@ class Piece:
     sides: np.ndarray  # (6, M) their colours
     unseen: float = 0.0  # seconds
     places: np.ndarray | None = None  # (2, N + 2M) where `cells` and `rim` lie exactly, once the camera has moved
+
+    @classmethod
+    def of(
+        cls, grid: Grid, cells: np.ndarray, shades: np.ndarray, firm: np.ndarray, spared: float, rim: np.ndarray
+    ) -> "Piece":
+        return cls(cells, shades, firm, spared, rim, np.vstack([grid.samples(side.copy())[2:] for side in rim.T]))
 
     @classmethod
     def grow(
@@ -70,9 +76,8 @@ class Piece:
         seen, inside = grid.samples(cells)[2:], (body & cv2.dilate(core, _TOUCH)).take(cells) > 0
         shades = np.where(inside, seen, np.median(seen[:, inside], 1, keepdims=True))
         firm = proven | (inside & (np.count_nonzero(grounds[group] >= FOREIGN) >= LEAST_RAYS))
-        spared = _FACE if np.count_nonzero(grounds[group] == FOREIGN) >= LEAST_RAYS else _HEAD
-        sides = np.vstack([grid.samples(side.copy())[2:] for side in rim.T])
-        return cls(cells, shades, firm, spared, rim, sides), group
+        spared = FACE if np.count_nonzero(grounds[group] == FOREIGN) >= LEAST_RAYS else _HEAD
+        return cls.of(grid, cells, shades, firm, spared, rim), group
 
     def move(self, matrix: np.ndarray, grid: Grid) -> None:
         """Follow the camera by a 2x3 transform."""
