@@ -94,3 +94,15 @@ def test_a_mirrored_picture_is_sampled_bilinearly(shape, size, encoding):
     assert np.abs(pixels[..., :3] - expected).max() < 5
     assert differ(pixels[..., :3], expected) < 1
     assert (pixels[..., 3] == 255).all()
+
+
+@pytest.mark.parametrize("size", [(640, 360), (322, 242)])
+def test_every_other_row_of_a_webcams_colours_is_left_out(size):
+    frame = Yuv.from_bgr(scene(size=size)[0])
+    y, u, v = frame.planes
+    tall_u, tall_v = (np.stack([plane, 255 - plane], 1).reshape(len(y), -1) for plane in (u, v))
+    tall = Yuv(y, tall_u, tall_v)
+    assert np.array_equal(tall.i420, frame.i420)
+    result, expected = (Engine().process(each, 0) for each in (tall, frame))
+    assert expected.matte.any()
+    assert np.array_equal(result.image.i420, expected.image.i420)
