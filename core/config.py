@@ -70,6 +70,7 @@ class Config:
     quick_vote: float = 0.61  # the weight of the quick network
     survey_vote: float = 0.3  # and of a survey of the whole picture
     beyond_vote: float = 1.0  # against what lies beyond the crop on one person
+    parting_vote: float = 3.0  # of a close-up of two heads, on what lies between them
     hat_vote: float = 0.25  # what is left of a vote against something that is shown on top of a head
 
     # When and where the networks run

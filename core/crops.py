@@ -2,6 +2,10 @@
 
 from core.config import Config
 from core.grid import Box
+from core.head_rules import Parting
+
+_BESIDE, _LEAST_WIDTH = 1.8, 3.0  # face sizes: what a close-up adds to the distance between two faces, and in all
+_SHAPE = 0.83  # its height over its width
 
 
 def tight(box: Box, whole: Box, config: Config) -> Box:
@@ -22,3 +26,9 @@ def portrait(box: Box, whole: Box, x: float, config: Config) -> Box:
     """A square on the person whose face is at `x`. It leaves out furniture that has got into the box."""
     side = min(whole.width, whole.height, max(box.height * config.head_crop, 60))
     return Box.centred(x, box.top + 0.42 * side, side, side).moved_into(whole)
+
+
+def close_up(parting: Parting, whole: Box) -> Box:
+    """Two heads alone. From further off, the networks take a dark room between them for hair."""
+    width = max(parting.between.width + _BESIDE * parting.size, _LEAST_WIDTH * parting.size)
+    return Box.centred(parting.between.centre[0], parting.level, width, _SHAPE * width).moved_into(whole)

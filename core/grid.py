@@ -53,6 +53,11 @@ class Box(NamedTuple):
         left, top = round(x - width / 2), round(y - height / 2)
         return cls(left, top, left + max(round(width), 1), top + max(round(height), 1))
 
+    def cells_in(self, outer: "Box") -> tuple[slice, slice]:
+        """Its cells in an array that covers `outer`, which it must lie in."""
+        left, top = self.left - outer.left, self.top - outer.top
+        return slice(top, top + self.height), slice(left, left + self.width)
+
     def shares(self, whole: "Box") -> Shares:
         """Its sides, each from 0 to 1 across the whole grid."""
         return self.left / whole.right, self.top / whole.bottom, self.right / whole.right, self.bottom / whole.bottom

@@ -9,7 +9,7 @@ from core import crops
 from core.admission import Admission
 from core.config import Config
 from core.grid import Box, Grid
-from core.head_rules import spare_hats
+from core.head_rules import Parting, partings, spare_faces, spare_hats
 from core.memory import Memory
 from core.networks import BRISK, FINE, QUICK, Variant
 from core.people import People
@@ -66,6 +66,8 @@ class NetworkScout:
                 self._turn = person
                 self._poll(look, grid, memory, room, box, mirrored=turn % 2 == 0, settled=False)
             self._turn = 0
+            for parting in partings(self._people.faces, grid.whole):
+                self._look_between(FINE, parting, grid, memory, mirrored=False)
         self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
 
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:
@@ -132,7 +134,9 @@ class NetworkScout:
     def _take_turn(self, grid: Grid, memory: Memory, room: Room, box: Box, fine: Variant) -> None:
         job, mirrored = _ROTA[self._turn % len(_ROTA)], self._turn % 2 == 1
         self._turn += 1
-        if isinstance(job, _Look):
+        if isinstance(job, _Look) and job.variant is QUICK and (close := partings(self._people.faces, grid.whole)):
+            self._look_between(fine, close[self._turn // len(_ROTA) % len(close)], grid, memory, mirrored)
+        elif isinstance(job, _Look):
             self._poll(job._replace(variant=fine) if job.variant is FINE else job, grid, memory, room, box, mirrored)
         elif job == "survey":
             self._survey(grid, memory, room, most=1)
@@ -155,6 +159,13 @@ class NetworkScout:
         self._voters.count(look.variant, log_odds, memory, crop)
         if look.crop == "portrait" and len(faces) == 1:
             self._vote_beyond(memory, log_odds, crop, box.grown(_TIP, grid.whole))
+
+    def _look_between(self, variant: Variant, parting: Parting, grid: Grid, memory: Memory, mirrored: bool) -> None:
+        """It takes the place of a second opinion. Its borders cut through the people, so only its middle votes."""
+        crop = crops.close_up(parting, grid.whole)
+        log_odds, between = self._voters.ask(variant, grid, crop, mirrored), parting.between.grown(0, crop)
+        votes = spare_faces(log_odds[between.cells_in(crop)], between, self._people.faces, grid, memory)
+        memory.vote(between, votes, self._config.parting_vote)
 
     def _vote_beyond(self, memory: Memory, log_odds: np.ndarray, crop: Box, box: Box) -> None:
         """Furniture that has joined the person widens the tight crop, which then goes on showing it to the networks.

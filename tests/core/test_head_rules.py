@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core import crops
 from core.config import AUTO
 from core.networks import PersonNetwork
 from tests.scenes import Call, away_from, place, room, scene, shown
@@ -68,17 +69,59 @@ def test_a_head_has_no_hole_where_it_matches_the_room_behind_it(monkeypatch):
     assert matte[patch].min() == 255
 
 
-def test_a_room_in_the_colour_of_hair_is_hidden_between_two_heads(monkeypatch):
-    call, (single, head) = Call(), scene()
+def heads_before_hair(apart):
+    """Two people, a room in their hair's colour between them, their matte, and the part of that room which shows."""
+    single, head = scene()
     top = np.flatnonzero(head.max(1) > 127)[0]
-    hair, behind = np.median(single[top + 10 : top + 25][head[top + 10 : top + 25] == 255], 0), room().copy()
-    behind[top + 20 :, 290:370] = hair
+    frame, gap = room().copy(), np.zeros_like(head)
+    frame[top + 20 :, 290:370] = np.median(single[top + 10 : top + 25][head[top + 10 : top + 25] == 255], 0)
+    truth = np.maximum(*(place(frame, "collins", 0.5 + side * apart) for side in (-1, 1)))
+    gap[top + 30 : top + 170, 290:370] = 255
+    return frame, truth, gap & away_from(truth, 4)
+
+
+def test_a_room_in_the_colour_of_hair_is_hidden_between_two_heads(monkeypatch):
+    call = Call()
     networks_see(monkeypatch, lambda: truth)
     for apart in [0.08] * 20 + [*np.linspace(0.08, 0.125, 8)] + [0.125] * 8:
-        frame = behind.copy()
-        truth = np.maximum(*(place(frame, "collins", 0.5 + side * apart) for side in (-1, 1)))
+        frame, truth, gap = heads_before_hair(apart)
         matte = call.show(frame)
-    gap = np.zeros_like(truth)
-    gap[top + 30 : top + 170, 290:370] = 255
-    assert shown(matte, gap & away_from(truth, 4)) < 0.03
+    assert shown(matte, gap) < 0.03
     assert shown(matte, truth) > 0.98
+
+
+def with_close_ups(monkeypatch, frame, from_afar, close_up, config=AUTO):
+    """The matte after two seconds in which the networks give one map of log-odds in close-ups, and another else."""
+    close_ups = []
+
+    def crop(*arguments, close_up=crops.close_up):
+        close_ups.append(close_up(*arguments))
+        return close_ups[-1]
+
+    def look(network, grid, box, *options):
+        odds = close_up if close_ups and box is close_ups[-1] else from_afar
+        return odds[::2, ::2][box.cells].astype(np.float32)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(crops, "close_up", crop)
+        patch.setattr(PersonNetwork, "log_odds", look)
+        return Call(config=config).show(frame, 60)
+
+
+def test_a_close_up_finds_the_room_that_passes_for_hair_from_afar(monkeypatch):
+    frame, truth, gap = heads_before_hair(0.125)
+    right = np.where(truth > 127, 6, -6)
+    wrong = np.where(gap > 0, 2, right)
+    heeded, unheeded = (
+        with_close_ups(monkeypatch, frame, wrong, right, config) for config in (AUTO, replace(AUTO, parting_vote=0.0))
+    )
+    assert shown(heeded, gap) < 0.1 < 0.4 < shown(unheeded, gap)
+    assert shown(heeded, truth) > 0.98
+
+
+def test_a_close_up_makes_no_hole_in_a_face(monkeypatch):
+    frame, truth, _ = heads_before_hair(0.125)
+    top, cheek = np.flatnonzero(truth.max(1) > 127)[0], np.zeros_like(truth)
+    cheek[top + 58 : top + 100, 242:268] = 255  # with an eye
+    right = np.where(truth > 127, 6, -6)
+    assert shown(with_close_ups(monkeypatch, frame, right, np.where(cheek > 0, -6, right)), cheek) > 0.99
