@@ -86,7 +86,7 @@ def _missing_for_window() -> list[str]:
             return []
         plugin = Path(qt.origin).parent / "Qt/plugins/platforms/libqxcb.so"
         report = subprocess.run(["ldd", plugin], capture_output=True, errors="replace").stdout
-    except (ImportError, OSError):
+    except ImportError, OSError:
         return []
     return sorted(set(re.findall(r"(\S+) => not found", report)))
 

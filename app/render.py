@@ -5,13 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from app.media.choice import Choice, FileChoice, open_choice
 from app.media.files import FileError, is_same_file
 from app.media.transform import transform_file
 from core import Engine
-from core.engine import Kind
-from core.yuv import Picture, size_of
+from core.yuv import Picture, Yuv, size_of
 
 
 def render(source: Path, target: Path, background: Choice, mode: str = "auto", matte: Path | None = None) -> None:
@@ -24,7 +24,7 @@ def render(source: Path, target: Path, background: Choice, mode: str = "auto", m
     with closing(open_choice(background)) as scenery:
         start_engine = cache(lambda: Engine(mode))  # at the first frame, so that a bad file is refused at once
 
-        def replace_background(frame: Kind, seconds: float) -> list[Picture]:
+        def replace_background[Kind: (np.ndarray, Yuv)](frame: Kind, seconds: float) -> list[Picture]:
             engine = start_engine()
             engine.set_background(scenery.frame_at(seconds, size_of(frame)))
             result = engine.process(frame, seconds)

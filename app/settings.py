@@ -75,7 +75,7 @@ class SettingsFile:
                 self.notice = "The settings are from a newer Greenroom. They stay as they are; changes are not saved."
             else:
                 self.settings = _checked(stored)
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except ValueError, TypeError, KeyError, RecursionError:
             aside = self.path.replace(_unused_name_beside(self.path))
             self.notice = f"The settings file was damaged, so the defaults are in use. It is kept as {aside}"
 

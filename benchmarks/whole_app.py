@@ -28,7 +28,7 @@ def as_a_webcam_sends_it(clip: Path, size: tuple[int, int], folder: Path) -> Pat
     path = folder / f"{size[1]}p.avi"
     with VideoReader(clip) as reader, av.open(str(path), "w") as container:
         stream = container.add_stream("mjpeg", rate=30, options={"qmin": "3", "qmax": "3"})
-        stream.width, stream.height, stream.pix_fmt = *size, "yuvj422p"
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = *size, "yuvj422p"
         for frame, _ in islice(reader, 300):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(cover(frame, size), "bgr24")))
         container.mux(stream.encode())

@@ -44,7 +44,7 @@ class Admission:
         """Decide whether a boolean mask is someone to show, someone far behind, or nobody."""
         people, box, indices = self._people, Box.around(cells.view(np.uint8)), np.flatnonzero(cells)
         assert box
-        area, is_new = len(indices), room.evidence.take(indices).mean() > NOVEL
+        area, is_new = len(indices), bool(room.evidence.take(indices).mean() > NOVEL)
         faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
         entering = area >= _LEAST_ALONE and (box.left == 0 or box.right == grid.width or box.bottom == grid.height)
         if people.box is None and not (is_new and entering):  # a clock's face has no body, and a screen's is tiny

@@ -1,7 +1,7 @@
 """How every kernel is compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -9,14 +9,13 @@ from numba.core import cgutils, types
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
-Function = TypeVar("Function", bound=Callable)
 Numbers = Any  # `Config.numbers`: an array of one record, whose fields a kernel reads as attributes
 # NumPy's error model lets divisions vectorise. Entry points that nothing calls would take long to compile.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable](function: Function) -> Function:
     """Serial, because parallel workers spin between frames."""
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
@@ -27,7 +26,7 @@ class _Helper(CPUDispatcher):
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable](function: Function) -> Function:
     """A helper for kernels alone. numba's cache notices a change to it only in the kernels of the same file."""
     return cast(Function, _Helper(function, targetoptions=dict(_HELPER_OPTIONS)))
 

@@ -36,13 +36,13 @@ class Edge(NamedTuple):
     colours: np.ndarray  # of the grid that it was fitted to
 
     @classmethod
-    def like(cls, softened: np.ndarray, count: int, grid: Grid) -> "Edge":
+    def like(cls, softened: np.ndarray, count: int, grid: Grid) -> Edge:
         """With room for so many fits."""
         slots, fits = np.empty(softened.shape, np.int32), np.zeros((count, FIT_SIZE), f32)
         return cls(softened.copy(), slots, fits, np.empty(count, f32), grid.colours)
 
     @classmethod
-    def blurred(cls, outline: Outline, grid: Grid) -> "Edge":
+    def blurred(cls, outline: Outline, grid: Grid) -> Edge:
         """Alphas without fits, to stand for the frame before a first one. Hard labels would leave their steps in it."""
         edge = cls.like(outline.softened, len(outline.band), grid)
         edge.slots.put(outline.band, np.arange(len(outline.band)))

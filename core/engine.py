@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -25,7 +25,6 @@ _USUAL_INTERVAL, _LONGEST_INTERVAL = 1 / 30, 1.0  # seconds
 _LIGHT_WRAP = 0.35
 _NEUTRAL = Colour(40, 44, 52)
 _GREEN, _RED = np.array((60, 200, 40)), np.array((50, 50, 240))
-Kind = TypeVar("Kind", np.ndarray, Yuv)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,7 @@ class Overlay:
         return Box(*corners).shares(Box(0, 0, *size_of(self.backdrop)))
 
 
-class Result(Generic[Kind]):
+class Result[Kind: (np.ndarray, Yuv)]:
     def __init__(self, image: Kind, matte: Callable[[], np.ndarray], box: Shares | None, overlay: Overlay) -> None:
         self.image: Kind = image  # the composite, of the frame's size and kind; YUV is in the range of video
         self.box = box  # round the people; None when nobody is there
@@ -94,7 +93,7 @@ class Engine:
             _check_picture(background, "background")
         self._background, self._fitted = background, None
 
-    def process(self, frame: Kind, timestamp: float) -> Result[Kind]:
+    def process[Kind: (np.ndarray, Yuv)](self, frame: Kind, timestamp: float) -> Result[Kind]:
         """`frame` is BGR uint8 or a Yuv, of any size; `timestamp` is in seconds."""
         if not isinstance(frame, Yuv):
             _check_picture(frame, "frame")

@@ -31,7 +31,7 @@ class View:
         """Where a point of the view, in [0, 1], lies in the frame."""
         return self.left + x * self.width, self.top + y * self.height
 
-    def within(self, outer: "View") -> "View":
+    def within(self, outer: View) -> View:
         """This view, taken as a part of `outer`."""
         return View(*outer.to_frame(self.left, self.top), self.width * outer.width, self.height * outer.height)
 

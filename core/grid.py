@@ -43,22 +43,22 @@ class Box(NamedTuple):
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     @classmethod
-    def around(cls, mask: np.ndarray) -> "Box | None":
+    def around(cls, mask: np.ndarray) -> Box | None:
         """The least box that holds a uint8 mask's marked cells, if it has any."""
         left, top, width, height = cv2.boundingRect(mask)
         return cls(left, top, left + width, top + height) if width else None
 
     @classmethod
-    def centred(cls, x: float, y: float, width: float, height: float) -> "Box":
+    def centred(cls, x: float, y: float, width: float, height: float) -> Box:
         left, top = round(x - width / 2), round(y - height / 2)
         return cls(left, top, left + max(round(width), 1), top + max(round(height), 1))
 
-    def cells_in(self, outer: "Box") -> tuple[slice, slice]:
+    def cells_in(self, outer: Box) -> tuple[slice, slice]:
         """Its cells in an array that covers `outer`, which it must lie in."""
         left, top = self.left - outer.left, self.top - outer.top
         return slice(top, top + self.height), slice(left, left + self.width)
 
-    def shares(self, whole: "Box") -> Shares:
+    def shares(self, whole: Box) -> Shares:
         """Its sides, each from 0 to 1 across the whole grid."""
         return self.left / whole.right, self.top / whole.bottom, self.right / whole.right, self.bottom / whole.bottom
 
@@ -66,7 +66,7 @@ class Box(NamedTuple):
         """The flat indices of its cells."""
         return (np.arange(self.top, self.bottom)[:, None] * grid_width + np.arange(self.left, self.right)).ravel()
 
-    def grown(self, margin: int, limit: "Box") -> "Box":
+    def grown(self, margin: int, limit: Box) -> Box:
         """With a margin all round, as far as `limit` allows."""
         return Box(
             max(self.left - margin, limit.left),
@@ -75,7 +75,7 @@ class Box(NamedTuple):
             min(self.bottom + margin, limit.bottom),
         )
 
-    def moved_into(self, limit: "Box") -> "Box":
+    def moved_into(self, limit: Box) -> Box:
         """Slid, and if need be cut, to lie inside `limit`."""
         width, height = min(self.width, limit.width), min(self.height, limit.height)
         left = min(max(self.left, limit.left), limit.right - width)

@@ -4,8 +4,6 @@ Equation numbers are those of Goldberger and Greenspan, "Context-based segmentat
 Samples are float32 of shape (5, N): two rows of position, then three of colour.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cache

@@ -80,7 +80,7 @@ class Face(NamedTuple):
     size: float
     score: float = 1.0
 
-    def is_at(self, other: "Face") -> bool:
+    def is_at(self, other: Face) -> bool:
         """Whether the two are sightings of one face."""
         smaller, larger = sorted((self.size, other.size))
         return math.hypot(self.x - other.x, self.y - other.y) < max(0.8 * smaller, 0.35 * larger)

@@ -29,7 +29,7 @@ class Outline(NamedTuple):
     sides: np.ndarray  # (batches, rows, BATCH) float32
 
     @classmethod
-    def of(cls, labels: np.ndarray, odds: np.ndarray, grid: Grid, room: Room, config: Config) -> "Outline":
+    def of(cls, labels: np.ndarray, odds: np.ndarray, grid: Grid, room: Room, config: Config) -> Outline:
         """`odds` is the data term from which the labels were cut."""
         softened = np.zeros(labels.shape, np.uint8)
         if box := Box.around(labels):

@@ -38,7 +38,7 @@ class Piece:
     @classmethod
     def of(
         cls, grid: Grid, cells: np.ndarray, shades: np.ndarray, firm: np.ndarray, spared: float, rim: np.ndarray
-    ) -> "Piece":
+    ) -> Piece:
         return cls(cells, shades, firm, spared, rim, np.vstack([grid.samples(side.copy())[2:] for side in rim.T]))
 
     @classmethod
@@ -50,7 +50,7 @@ class Piece:
         rims: np.ndarray,
         colours: np.ndarray,
         grounds: np.ndarray,
-    ) -> tuple["Piece | None", np.ndarray]:
+    ) -> tuple[Piece | None, np.ndarray]:
         """From the largest group of what `cast` found. Also returns which rays that was.
 
         A piece is what is shown and `still`, joined to the rays, and of about their colour. Unless motion has proven

@@ -27,7 +27,7 @@ class TouchUp(NamedTuple):
     used: np.ndarray  # (1,) how many fits are in use
 
     @classmethod
-    def of(cls, edge: Edge) -> "TouchUp":
+    def of(cls, edge: Edge) -> TouchUp:
         """Only slots that `edge` does not use are written."""
         count = len(edge.fits)
         fits = np.empty((count + _MOST_CELLS, FIT_SIZE), f32)

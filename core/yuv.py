@@ -35,7 +35,7 @@ class Encoding:
         return 0 if self.full_range else 16, 128, 128
 
     @cached_property
-    def for_video(self) -> "Encoding":
+    def for_video(self) -> Encoding:
         return Encoding(self.luma) if self.full_range else self
 
     @cached_property
@@ -101,16 +101,16 @@ class Yuv:
         """See `from_i420`."""
         return np.concatenate(self.planes, axis=None).reshape(-1, self.shape[1])
 
-    def copy(self) -> "Yuv":
+    def copy(self) -> Yuv:
         return Yuv.from_i420(self.i420.copy(), self.encoding)
 
-    def view(self) -> "Yuv":
+    def view(self) -> Yuv:
         """Another object for the same pixels, as an array's `view` is."""
         other = Yuv.__new__(Yuv)
         vars(other).update(vars(self))
         return other
 
-    def for_video(self) -> "Yuv":
+    def for_video(self) -> Yuv:
         """In the range of levels that video has."""
         if not self.encoding.full_range:
             return self

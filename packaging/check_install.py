@@ -42,7 +42,8 @@ class Installation:
 def finish(process: subprocess.Popen[str]) -> str:
     """Qt only prints what goes wrong in a widget, so a clean exit is not enough."""
     output, errors = process.communicate(timeout=PATIENCE)
-    assert process.returncode == 0 and "Traceback" not in errors, f"{process.args} failed:\n{errors}"
+    clean = "Traceback" not in errors and "Warning:" not in errors
+    assert process.returncode == 0 and clean, f"{process.args} failed:\n{errors}"
     return output
 
 

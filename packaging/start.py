@@ -1,9 +1,10 @@
-"""Set up whatever this checkout still lacks, then run Greenroom or its tests. Needs nothing but Python.
+"""Set up whatever this checkout still lacks, then run Greenroom or its tests.
 
     python3 packaging/start.py [greenroom's arguments]
     python3 packaging/start.py test [pytest's arguments]
 
-The environment is `.venv` in the checkout. On Debian and its kin, missing system libraries come from apt.
+The environment is `.venv` in the checkout. On Debian and its kin, missing system libraries and the C++ compiler that
+PyMaxflow needs come from apt.
 """
 
 from __future__ import annotations
@@ -14,12 +15,13 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-VERSIONS = ("3.13", "3.12", "3.11")
+VERSION = (CHECKOUT / ".python-version").read_text().strip()
 
 # What Qt loads for X11 and Wayland, and a font. Everything else that Greenroom loads comes in wheels.
 DEBIAN_PACKAGES = (CHECKOUT / "packaging/linux/debian-packages.txt").read_text().split()
@@ -28,11 +30,11 @@ DEBIAN_PACKAGES = (CHECKOUT / "packaging/linux/debian-packages.txt").read_text()
 def main(arguments: list[str]) -> None:
     testing = arguments[:1] == ["test"]
     version = "{}.{}".format(*sys.version_info)
-    if version not in VERSIONS:
+    if version != VERSION:
         become([find_supported_python(version), __file__, *arguments])
     if shutil.which("apt-get"):
-        needs_venv = not PYTHON.exists() and not importlib.util.find_spec("ensurepip")  # Debian ships it apart
-        install_system_packages(DEBIAN_PACKAGES + [f"python{version}-venv"] * needs_venv)
+        built = (ENVIRONMENT / "ready").exists() and has_environment()
+        install_system_packages(DEBIAN_PACKAGES + ([] if built else missing_build_tools()))
     install_environment(testing)
     if testing:
         os.chdir(CHECKOUT)
@@ -41,11 +43,25 @@ def main(arguments: list[str]) -> None:
 
 
 def find_supported_python(version: str) -> str:
-    for candidate in VERSIONS:
-        command = ["py", f"-{candidate}"] if os.name == "nt" else [f"python{candidate}"]
-        if shutil.which(command[0]) and (path := output(*command, "-c", "import sys; print(sys.executable)")):
-            return path.strip()
-    sys.exit(f"Greenroom needs Python 3.11, 3.12 or 3.13, and this is {version}. `uv run greenroom` fetches one.")
+    command = ["py", f"-{VERSION}"] if os.name == "nt" else [f"python{VERSION}"]
+    if shutil.which(command[0]) and (path := output(*command, "-c", "import sys; print(sys.executable)")):
+        return path.strip()
+    sys.exit(f"Greenroom needs Python {VERSION}, and this is {version}. `uv run greenroom` fetches it.")
+
+
+def has_environment() -> bool:
+    """One that another version of Python made does not count."""
+    return PYTHON.exists() and output(PYTHON, "--version").startswith(f"Python {VERSION}.")
+
+
+def missing_build_tools() -> list[str]:
+    """Debian ships venv and the headers apart from Python."""
+    found = {
+        "g++": shutil.which("g++"),
+        f"python{VERSION}-venv": importlib.util.find_spec("ensurepip"),
+        f"python{VERSION}-dev": Path(sysconfig.get_path("include"), "Python.h").exists(),
+    }
+    return [package for package, present in found.items() if not present]
 
 
 def install_system_packages(packages: list[str]) -> None:
@@ -71,11 +87,11 @@ def install_environment(testing: bool) -> None:
     tools = tomllib.loads(project.decode())["dependency-groups"]["dev"] if testing else []
     stamp = ENVIRONMENT / ("ready-for-tests" if testing else "ready")
     fingerprint = hashlib.sha256(project + bytes(CHECKOUT)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint:
+    if has_environment() and stamp.exists() and stamp.read_text() == fingerprint:
         return
     say(f"Setting up {ENVIRONMENT}. The first time, this takes a few minutes.")
     if not (
-        (PYTHON.exists() or succeeds(sys.executable, "-m", "venv", "--clear", ENVIRONMENT))
+        (has_environment() or succeeds(sys.executable, "-m", "venv", "--clear", ENVIRONMENT))
         and (output(PYTHON, "-m", "pip", "--version") or succeeds(PYTHON, "-m", "ensurepip"))  # uv leaves pip out
         and succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", CHECKOUT, *tools)
     ):

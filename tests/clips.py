@@ -32,8 +32,8 @@ def write_clip(path, frames, times=None, *, codec="libx264", pixels="yuv420p", p
     times = times or range(0, 100 * len(frames), 100)
     with av.open(str(path), "w", container_options=options) as container:
         video = container.add_stream(codec, 10, width=frames[0].shape[1], height=frames[0].shape[0], pix_fmt=pixels)
-        video.codec_context.time_base = MILLISECOND
-        video.codec_context.max_b_frames = 0
+        video.cctx.time_base = MILLISECOND
+        video.cctx.max_b_frames = 0
         if prepare:
             prepare(video)
         if beep:
@@ -41,8 +41,8 @@ def write_clip(path, frames, times=None, *, codec="libx264", pixels="yuv420p", p
         for picture, time in zip(frames, times, strict=True):
             frame = av.VideoFrame.from_ndarray(picture, "bgr24").reformat(
                 format=pixels,
-                dst_colorspace={1: "itu709", 9: "bt2020"}.get(video.colorspace, "itu601"),
-                dst_color_range=video.color_range,
+                dst_colorspace={1: "itu709", 9: "bt2020"}.get(video.cctx.colorspace, "itu601"),
+                dst_color_range=video.cctx.color_range,
                 interpolation=EXACT,
             )
             frame.pts, frame.time_base = time, MILLISECOND

@@ -1,7 +1,5 @@
 """What the live loop needs from a camera and from a virtual camera. Light to import."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 

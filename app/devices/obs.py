@@ -44,7 +44,7 @@ class PyVirtualCamera:
         self.size = size
         _names_sent_to.add(self.name)
 
-    def send(self, frame: "Yuv") -> None:
+    def send(self, frame: Yuv) -> None:
         try:
             self._camera.send(frame.i420.ravel())
         except RuntimeError as error:

@@ -33,7 +33,7 @@ class Capture:
     """
 
     def __init__(
-        self, wanted: Camera | Path | None, needed: Callable[[], bool], previous: "Capture | None" = None
+        self, wanted: Camera | Path | None, needed: Callable[[], bool], previous: Capture | None = None
     ) -> None:
         self.wanted = wanted
         self._needed = needed
@@ -62,7 +62,7 @@ class Capture:
         self._stopped.set()
         self._thread.join(wait)
 
-    def _run(self, previous: "Capture | None") -> None:
+    def _run(self, previous: Capture | None) -> None:
         if previous:
             previous.stop(HANDOVER)
         wanted = self.wanted

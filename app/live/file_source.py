@@ -46,7 +46,7 @@ def _sleep_until(moment: float) -> None:
         time.sleep(seconds)
 
 
-def _looped(path: Path) -> Generator[tuple[Picture, float], None, None]:
+def _looped(path: Path) -> Generator[tuple[Picture, float]]:
     """Each frame with the seconds since the one before."""
     with VideoReader(path) as reader:
         while True:
@@ -57,7 +57,7 @@ def _looped(path: Path) -> Generator[tuple[Picture, float], None, None]:
                 before = seconds
 
 
-def _still(path: Path) -> Generator[tuple[Picture, float], None, None]:
+def _still(path: Path) -> Generator[tuple[Picture, float]]:
     picture = Yuv.from_bgr(read_picture(path, ENOUGH_PIXELS))
     while True:
         yield picture, 1 / FRAME_RATE

@@ -1,7 +1,5 @@
 """The commands of the running app. Each returns at once; slow work goes to a thread. Light to import."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from collections.abc import Callable, Sequence

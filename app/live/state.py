@@ -1,7 +1,5 @@
 """Everything that the window shows and the loop obeys, as one immutable value. Light to import."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

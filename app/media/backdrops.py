@@ -19,7 +19,7 @@ from core import cover
 from core.yuv import Size, size_of
 
 # Each frame, built only if it is shown, with the time at which it gives way to the next.
-Reel = Generator[tuple[Callable[[], np.ndarray], float], None, None]
+Reel = Generator[tuple[Callable[[], np.ndarray], float]]
 
 ENOUGH_PIXELS = 2160  # each way; more would only take memory
 LONGEST_STEP = 0.25  # seconds; after a pause, or on a slow machine, a live video does not race to catch up

@@ -1,7 +1,5 @@
 """A user's choice of background: `PICTURE`, a built-in name, `blur` or `#rrggbb`. Quick to import."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass

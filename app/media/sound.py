@@ -23,9 +23,9 @@ class Sound:
         self._tracks: dict[av.AudioStream, av.AudioStream] = {}
         self._converted: set[av.AudioStream] = set()
         for track in self._input.streams.audio:
-            if not track.codec_context:  # such as the spatial track that phones record beside the ordinary one
+            if not track.cctx:  # such as the spatial track that phones record beside the ordinary one
                 continue
-            if track.codec_context.codec.canonical_name.startswith(codecs):
+            if track.cctx.codec.canonical_name.startswith(codecs):
                 self._tracks[track] = output.add_stream_from_template(track, opaque=True)
             else:
                 self._tracks[track] = self._add_encoder(track, codecs[0])
@@ -46,8 +46,8 @@ class Sound:
         self._input.close()
 
     def _add_encoder(self, track: av.AudioStream, codec: str) -> av.AudioStream:
-        layout = f"{track.channels}c"  # the usual layout of that many channels
-        name, bit_rate = "libopus" if codec == "opus" else codec, BITS_A_CHANNEL * track.channels
+        layout = f"{track.cctx.channels}c"  # the usual layout of that many channels
+        name, bit_rate = "libopus" if codec == "opus" else codec, BITS_A_CHANNEL * track.cctx.channels
         encoder = self._output.add_stream(name, CONVERTED_RATE, layout=layout, bit_rate=bit_rate)
         return cast(av.AudioStream, encoder)
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import combinations
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import av
 from tqdm import tqdm
@@ -18,7 +18,6 @@ from app.media.writer import VIDEO_FORMATS, Timing, VideoWriter
 from core.yuv import Picture, as_bgr
 
 Transform = Callable[[Any, float], Sequence[Picture]]
-Item = TypeVar("Item")
 
 FRAMES_AHEAD = 4
 
@@ -85,7 +84,7 @@ def _timed_frames(reader: VideoReader, yuv: bool) -> Iterator[tuple[Picture, flo
         yield convert(frame), reader.seconds(frame), Timing(frame.pts or 0, frame.duration)
 
 
-def _ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+def _ahead[Item](items: Iterator[Item]) -> Generator[Item]:
     """The same items, and the same error, but made a few ahead on a thread of their own."""
     worker = ThreadPoolExecutor(1, "transform")
     try:

@@ -1,6 +1,7 @@
 """Reading video files."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -10,6 +11,7 @@ from typing import Self
 import av
 import numpy as np
 from av.container import InputContainer
+from av.rational import AVRational
 
 from app.media import jpeg
 from app.media.decoded import Converter, orientation
@@ -24,6 +26,9 @@ EXACT_LENGTH_FORMATS = ("mov", "matroska", "avi")  # MP4 and WebM too; in others
 TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg would play a text file as a film of a terminal
 ODD_COLOURS = "has a colour format that Greenroom cannot read"
 NOT_MEDIA = "is not a picture or video that Greenroom can read, or is damaged or cut short"
+
+# `pattern_type` keeps a "%d" in a name from opening other files. Only the demuxer of pictures knows it.
+warnings.filterwarnings("ignore", ".*pattern_type", av.UnusedOptionWarning)
 
 
 class VideoReader:
@@ -41,12 +46,12 @@ class VideoReader:
         self._converter = Converter(exact)
         with self.reading(NOT_MEDIA), self.open() as container:
             stream = self._video_stream(container)
-            if max(stream.width, stream.height) > MAX_SIDE:
-                size = f"{stream.width}x{stream.height}"
+            if max(stream.cctx.width, stream.cctx.height) > MAX_SIDE:
+                size = f"{stream.cctx.width}x{stream.cctx.height}"
                 raise FileError(path, f"is too large: {size} is over the limit of {MAX_SIDE} pixels a side")
-            self.rate: Fraction = stream.average_rate or stream.guessed_rate or USUAL_RATE
-            self.time_base: Fraction = stream.time_base or 1 / self.rate
-            aspect = stream.sample_aspect_ratio or Fraction(1)
+            self.rate = _fraction(stream.average_rate or stream.guessed_rate, USUAL_RATE)
+            self.time_base = _fraction(stream.time_base, 1 / self.rate)
+            aspect = _fraction(stream.sample_aspect_ratio, Fraction(1))
             start = container.start_time
             self.duration = container.duration / av.time_base if container.duration else None
             self.frame_count: int | None = stream.frames or round((self.duration or 0) * self.rate) or None
@@ -79,7 +84,7 @@ class VideoReader:
     def open(self) -> InputContainer:
         """The file's streams. A playlist in disguise cannot make FFmpeg reach for the network."""
         options = {"protocol_whitelist": "file", "pattern_type": "none"}
-        return av.open(str(self.path.absolute()), container_options=options, metadata_errors="replace")
+        return av.open(str(self.path.absolute()), container_options=options)
 
     def decode(self, skip_torn: bool = False) -> Iterator[av.VideoFrame]:
         """The frames as stored, each with a later `pts` than the last, in units of `time_base`."""
@@ -88,8 +93,8 @@ class VideoReader:
         with self.reading(DAMAGED):
             self._container = self.open()
             stream = self._video_stream(self._container)
-            if stream.codec_context.name == "mjpeg":
-                stream.codec_context.options, stream.thread_count = dict(jpeg.OPTIONS), 1
+            if stream.cctx.name == "mjpeg":
+                stream.cctx.options, stream.cctx.thread_count = dict(jpeg.OPTIONS), 1
             for frame in _frames(self._container.demux(stream), skip_torn):
                 if frame.pts is None:  # a raw stream
                     frame.pts = 0 if last is None else last + step
@@ -118,7 +123,7 @@ class VideoReader:
         for stream in container.streams.video:
             if stream.disposition & av.stream.Disposition.attached_pic:  # an album's cover
                 continue
-            if not stream.codec_context or stream.codec_context.name in TEXT_CODECS or not stream.width:
+            if not stream.cctx or stream.cctx.name in TEXT_CODECS or not stream.cctx.width:
                 raise FileError(self.path, NOT_MEDIA)
             return stream
         raise FileError(self.path, "holds no video")
@@ -149,7 +154,11 @@ class VideoReader:
             raise FileError(self.path, problem) from error
 
 
-def _frames(packets: Iterable["av.Packet[av.VideoStream]"], skip_torn: bool) -> Iterator[av.VideoFrame]:
+def _fraction(ratio: AVRational, unknown: Fraction) -> Fraction:
+    return Fraction(ratio.num, ratio.den) if ratio else unknown
+
+
+def _frames(packets: Iterable[av.Packet[av.VideoStream]], skip_torn: bool) -> Iterator[av.VideoFrame]:
     for packet in packets:
         try:
             yield from packet.decode()

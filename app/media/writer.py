@@ -62,7 +62,7 @@ class VideoWriter:
         self._durations: dict[int | None, int] = {}  # encoders drop them, and the last one is the end of the video
 
     def write(self, picture: Picture, timing: Timing) -> None:
-        if not self._stream.codec_context.is_open:
+        if not self._stream.cctx.is_open:
             self._configure(picture)
         frame = self._to_frame(picture)
         frame.pts = timing.pts - round(self._source.start / self._source.time_base)
@@ -70,7 +70,7 @@ class VideoWriter:
         self._durations[frame.pts] = timing.duration
         self._encode(frame)
         if self._sound:
-            self._sound.copy_until(frame.time)
+            self._sound.copy_until(frame.time or 0.0)
 
     def finish(self) -> None:
         self._encode(None)
@@ -86,7 +86,7 @@ class VideoWriter:
             self._container.close()
 
     def _configure(self, picture: Picture) -> None:
-        context, (width, height) = self._stream.codec_context, size_of(picture)
+        context, (width, height) = self._stream.cctx, size_of(picture)
         usual = BT709 if min(width, height) >= HD_SIDE else BT601
         # With the source's own, the person looks as before in any player, whether it reads tags or not.
         self._encoding = picture.encoding if isinstance(picture, Yuv) else usual
@@ -102,7 +102,7 @@ class VideoWriter:
 
     def _to_frame(self, picture: Picture) -> av.VideoFrame:
         """OpenCV converts in a quarter of the time that FFmpeg takes to round as exactly."""
-        size = self._stream.width, self._stream.height
+        size = self._stream.cctx.width, self._stream.cctx.height
         channels: Sequence[np.ndarray]
         if isinstance(picture, Yuv) and (size_of(picture), picture.encoding) == (size, self._encoding):
             channels = picture.planes
@@ -111,7 +111,7 @@ class VideoWriter:
             if picture.ndim == 2:
                 picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
             channels = cv2.split(cv2.transform(picture, self._encoding.from_bgr))
-        frame = av.VideoFrame(*size, str(self._stream.pix_fmt))
+        frame = av.VideoFrame(*size, str(self._stream.cctx.pix_fmt))
         for plane, channel in zip(planes_of(frame), channels, strict=True):
             cv2.resize(channel, plane.shape[::-1], plane)
         return frame

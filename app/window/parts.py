@@ -1,12 +1,9 @@
 """Labels, buttons and layouts, in the window's style."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QWidget
-
-AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 STRETCH = None
 Part = QWidget | QLayout | int | None  # an int is a gap
@@ -52,7 +49,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
-def named(name: str, widget: AnyWidget) -> AnyWidget:
+def named[AnyWidget: QWidget](name: str, widget: AnyWidget) -> AnyWidget:
     """For screen readers."""
     widget.setAccessibleName(name)
     return widget

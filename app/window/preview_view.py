@@ -1,7 +1,5 @@
 """The live picture, and the brush strokes that are drawn on it."""
 
-from __future__ import annotations
-
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,13 +1,13 @@
 #!/bin/sh
 # Build dist/greenroom/ and its archive: Greenroom with its own Python and libraries.
-# Usage: packaging/linux/build_bundle.sh [PYTHON]. Needs binutils, and a Debian with debian-packages.txt installed.
+# Usage: packaging/linux/build_bundle.sh [PYTHON]. Needs g++, binutils, and a Debian with debian-packages.txt installed.
 # The bundle runs on systems at least as new as the one that built it.
 set -eu
 cd "$(dirname "$0")/../.."
 work=$PWD/build/bundle
 bundle=dist/greenroom
 
-"${1:-python3}" -m venv "$work/env"
+"${1:-python$(cat .python-version)}" -m venv "$work/env"
 "$work/env/bin/pip" install --quiet pyinstaller .
 "$work/env/bin/pyinstaller" --noconfirm --clean --log-level WARN --workpath "$work" packaging/linux/greenroom.spec
 

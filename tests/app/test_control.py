@@ -92,7 +92,7 @@ def test_a_malformed_or_oversized_request_does_no_harm(session, request_):
         try:
             connection.send_bytes(request_)
             assert "error" in json.loads(connection.recv_bytes())
-        except (OSError, EOFError):
+        except OSError, EOFError:
             assert len(request_) > control.LONGEST_REQUEST
     assert control.send("status")["effect"]
     assert session.state == before

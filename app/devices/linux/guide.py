@@ -79,7 +79,7 @@ def _modprobe(*arguments: str) -> str | None:
     """What it prints, or None if it fails or is absent."""
     try:
         done = subprocess.run(["modprobe", *arguments], env={"PATH": _SYSTEM_PATH}, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return None
     return done.stdout.decode(errors="replace")
 

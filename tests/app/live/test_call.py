@@ -212,7 +212,7 @@ def test_a_file_plays_in_a_loop_at_its_own_rate(monkeypatch):
 def test_a_recording_reaches_the_call_with_its_colours(rig, call, tmp_path, codec, layout, weights, effect):
     with av.open(str(tmp_path / "webcam.mkv"), "w") as container:
         stream = container.add_stream(codec, 30, {"qmax": "2"}, width=640, height=360, pix_fmt=layout)
-        stream.codec_context.colorspace = weights
+        stream.cctx.colorspace = weights
         frame = av.VideoFrame.from_ndarray(rig.frame, "bgr24").reformat(format=layout, dst_colorspace=weights)
         container.mux([*stream.encode(frame), *stream.encode()])
     call.use_file(tmp_path / "webcam.mkv")

@@ -55,7 +55,7 @@ def test_a_video_loops_frame_for_frame(tmp_path):
 def test_wide_pixels_are_not_distorted(tmp_path):
     square = np.zeros((48, 64, 3), np.uint8)
     square[12:36, 26:38] = 255
-    wide = lambda stream: setattr(stream.codec_context, "sample_aspect_ratio", Fraction(2))  # noqa: E731
+    wide = lambda stream: setattr(stream.cctx, "sample_aspect_ratio", Fraction(2))  # noqa: E731
     bright = thumbnail(write_clip(tmp_path / "dvd.mp4", [square], prepare=wide), (48, 48))[..., 0] > 127
     assert bright.any(axis=0).sum() == bright.any(axis=1).sum() == 24
 

@@ -54,7 +54,7 @@ def test_any_size_comes_out_exact_and_in_true_colour(tmp_path, ending, size):
 @pytest.mark.parametrize(("weights", "levels"), [(1, 1), (1, 2), (2, 0), (6, 2), (9, 1)])
 def test_yuv_that_passes_straight_through_keeps_its_colours(tmp_path, pixels, weights, levels):
     def tag(stream):
-        stream.colorspace, stream.color_range = weights, levels
+        stream.cctx.colorspace, stream.cctx.color_range = weights, levels
 
     def in_range(frame, seconds):
         assert isinstance(frame, Yuv) == (pixels == "yuv420p" and weights != 9)
@@ -152,3 +152,22 @@ def test_a_full_disk_leaves_everything_as_it_was(tmp_path, name):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("ending", [".mkv", ".mp4", ".webm"])
+def test_titles_that_are_not_utf_8_do_no_harm(tmp_path, ending):
+    plain, source = write_clip(tmp_path / "plain.mkv", greys(8), beep=("aac", 0.3)), tmp_path / "in.mkv"
+    with av.open(str(plain)) as old, av.open(str(source), "w") as new:
+        streams = {stream: new.add_stream_from_template(stream, opaque=True) for stream in old.streams}
+        for each in (new, *streams.values()):
+            each.metadata["title"] = "Caf# talk"
+        for packet in old.demux():
+            if packet.size:
+                packet.stream = streams[packet.stream]
+                new.mux(packet)
+    assert source.read_bytes().count(b"Caf#") == 3
+    source.write_bytes(source.read_bytes().replace(b"Caf#", "Café".encode("latin-1")))
+
+    transform_file(source, [out := tmp_path / f"out{ending}"], unchanged)
+    assert len(read_clip(out)[0]) == 8
+    assert beep_time(out) == pytest.approx(0.3, abs=0.05)

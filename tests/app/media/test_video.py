@@ -17,7 +17,7 @@ def first_frame(path):
 
 
 def tags(**values):
-    return lambda stream: [setattr(stream.codec_context, name, value) for name, value in values.items()]
+    return lambda stream: [setattr(stream.cctx, name, value) for name, value in values.items()]
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
