@@ -1,5 +1,6 @@
 """Passing every frame of a file through a function, into new files. Decoding, the function and encoding overlap."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,8 @@ from core.yuv import Picture, as_bgr
 Transform = Callable[[Any, float], Sequence[Picture]]
 
 FRAMES_AHEAD = 4
+
+tqdm.set_lock(threading.RLock())  # its own lock starts a helper process, which in the bundle is Greenroom again
 
 
 def transform_file(source: Path, targets: Sequence[Path], transform: Transform, yuv: bool = False) -> None:
