@@ -7,9 +7,11 @@ cd "$(dirname "$0")/../.."
 work=$PWD/build/bundle
 bundle=dist/greenroom
 
-"${1:-python$(cat .python-version)}" -m venv "$work/env"
+"${1:-python$(cat .python-version)}" -m venv --clear "$work/env"
 "$work/env/bin/pip" install --quiet pyinstaller .
-"$work/env/bin/pyinstaller" --noconfirm --clean --log-level WARN --workpath "$work" packaging/linux/greenroom.spec
+# Python may bring newer libraries than the system's, such as expat, and the bundle holds one of each name.
+LD_LIBRARY_PATH=$("$work/env/bin/python" -c 'import sysconfig; print(sysconfig.get_config_var("LIBDIR"))') \
+    "$work/env/bin/pyinstaller" --noconfirm --clean --log-level WARN --workpath "$work" packaging/linux/greenroom.spec
 
 # Only where it gains: stripping can break the libraries that wheels have relinked.
 (cd "$bundle/_internal" && find libpython3* python3* ai_edge_litert av llvmlite maxflow numba PIL \
