@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QTimer
@@ -31,16 +32,16 @@ class StandIn:
     name, watching = "Stand-in", True
 
     def __init__(self, device: str | None, size: tuple[int, int]) -> None:
-        self.size, self._buffer = size, os.memfd_create("output")
+        self.size, self._buffer = size, TemporaryFile(dir="/dev/shm")  # noqa: SIM115
 
     def send(self, frame: Any) -> None:
-        os.pwrite(self._buffer, frame.i420.data, 0)
+        os.pwrite(self._buffer.fileno(), frame.i420.data, 0)
 
     def watched(self) -> bool:
         return StandIn.watching
 
     def close(self) -> None:
-        os.close(self._buffer)
+        self._buffer.close()
 
 
 def after(owner: object, name: str, meter: Callable[..., object]) -> None:
