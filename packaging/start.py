@@ -23,7 +23,7 @@ ENVIRONMENT = CHECKOUT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 VERSION = (CHECKOUT / ".python-version").read_text().strip()
 
-# What Qt loads for X11 and Wayland, and a font. Everything else that Greenroom loads comes in wheels.
+# What Qt loads for X11 and Wayland, and a font. Everything else that Greenroom loads comes from pip.
 DEBIAN_PACKAGES = (CHECKOUT / "packaging/linux/debian-packages.txt").read_text().split()
 
 
@@ -32,10 +32,11 @@ def main(arguments: list[str]) -> None:
     version = "{}.{}".format(*sys.version_info)
     if version != VERSION:
         become([find_supported_python(version), __file__, *arguments])
+    reusable = has_environment()
     if shutil.which("apt-get"):
-        built = (ENVIRONMENT / "ready").exists() and has_environment()
+        built = reusable and (ENVIRONMENT / "ready").exists()
         install_system_packages(DEBIAN_PACKAGES + ([] if built else missing_build_tools()))
-    install_environment(testing)
+    install_environment(testing, reusable)
     if testing:
         os.chdir(CHECKOUT)
         become([str(PYTHON), "-m", "pytest", *arguments[1:]])
@@ -80,18 +81,18 @@ def install_system_packages(packages: list[str]) -> None:
         say(f"That failed. As root, run: apt-get install {' '.join(missing)}")
 
 
-def install_environment(testing: bool) -> None:
+def install_environment(testing: bool, reusable: bool) -> None:
     import tomllib  # not at the top, where an older Python would stop before it can hand over
 
     project = (CHECKOUT / "pyproject.toml").read_bytes()
     tools = tomllib.loads(project.decode())["dependency-groups"]["dev"] if testing else []
     stamp = ENVIRONMENT / ("ready-for-tests" if testing else "ready")
     fingerprint = hashlib.sha256(project + bytes(CHECKOUT)).hexdigest()
-    if has_environment() and stamp.exists() and stamp.read_text() == fingerprint:
+    if reusable and stamp.exists() and stamp.read_text() == fingerprint:
         return
     say(f"Setting up {ENVIRONMENT}. The first time, this takes a few minutes.")
     if not (
-        (has_environment() or succeeds(sys.executable, "-m", "venv", "--clear", ENVIRONMENT))
+        (reusable or succeeds(sys.executable, "-m", "venv", "--clear", ENVIRONMENT))
         and (output(PYTHON, "-m", "pip", "--version") or succeeds(PYTHON, "-m", "ensurepip"))  # uv leaves pip out
         and succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", CHECKOUT, *tools)
     ):
