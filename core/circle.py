@@ -7,6 +7,7 @@ from core.cut import cut, neighbour_difference
 from core.evidence import Evidence
 from core.grid import Grid
 from core.head_rules import part_heads
+from core.holes import close_holes
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
@@ -67,6 +68,9 @@ class Circle:
             self._lap("cut")
             islands = Islands(labels, people.box, memory.alpha, evidence.belief, room.evidence, evidence.kept)
             labels = select(islands, people, config)
+            if config.hole and people.box:
+                close_holes(labels, people.box, people.faces, config)
+                evidence.hide_claimed(labels)
             self._lap("islands")
 
             shown = labels.take(cells).view(bool)

@@ -141,6 +141,10 @@ class Config:
     limb_novelty: float = 0.94  # for a hand: new to the room, and not disbelieved
     limb_belief: float = -0.55
 
+    # Holes in the people, by the most cells of one that is filled
+    hole: int = 6  # zero turns the filling off
+    head_hole: int = 30
+
     # The edge
     edge_blur: float = 1.2  # of the labels, which gives the band
     edge_detail: float = 0.24  # a pixel's deviation from its cell's alpha
@@ -226,6 +230,7 @@ PAPER = replace(
     inside_vote=0.0,
     upheaval=1.0,
     longest_coast=0.0,
+    hole=0,
     edge_support=2.0,
 )
 DEFAULTS = {"auto": AUTO, "classic": CLASSIC}

@@ -43,6 +43,11 @@ class Evidence:
             if keep:  # or the room behind the object would count as new when it moves
                 room.support.put(cells, 0)
 
+    def hide_claimed(self, labels: np.ndarray) -> None:
+        """Clear the labels of what Hide strokes and strangers claim, however small it is."""
+        for cells in self._claimed:
+            labels.put(cells, labels.take(cells) & self.kept.take(cells))
+
     def verdicts(self) -> np.ndarray:
         """For the room to learn from. Claimed cells have none: hidden or not, they are not the room."""
         if not self._claimed:

@@ -44,7 +44,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, mask: np.ndarray) -> Box | None:
-        """The least box that holds a uint8 mask's marked cells, if it has any."""
+        """The least box that holds a uint8 mask's marked cells or an OpenCV contour, if there are any."""
         left, top, width, height = cv2.boundingRect(mask)
         return cls(left, top, left + width, top + height) if width else None
 

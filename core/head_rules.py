@@ -40,10 +40,15 @@ def spare_hats(log_odds: np.ndarray, box: Box, faces: list[Face], memory: Memory
             odds[(odds < 0) & (memory.alpha[hat.cells] > 0.5) & (room.support[hat.cells] < KNOWN)] *= share
 
 
+def head_of(face: Face) -> Box:
+    """It may reach outside the grid."""
+    return Box.centred(face.x, face.y - _HEAD_RISE * face.size, _HEAD_WIDTH * face.size, _HEAD_HEIGHT * face.size)
+
+
 def keep_heads(evidence: Evidence, faces: list[Face], whole: Box) -> None:
     """Hair that happens to match the room behind it would leave holes, so on a head the networks are believed."""
-    for x, y, size, _ in faces:
-        head = Box.centred(x, y - _HEAD_RISE * size, _HEAD_WIDTH * size, _HEAD_HEIGHT * size).grown(0, whole).cells
+    for face in faces:
+        head = head_of(face).grown(0, whole).cells
         np.copyto(evidence.total[head], DECIDED, where=evidence.belief[head] > _SURE)
 
 
