@@ -7,7 +7,7 @@ import numpy as np
 
 from core.desk import Desk
 from core.evidence import Evidence
-from core.grid import Grid
+from core.grid import Box, Grid
 from core.heads import as_rows
 from core.memory import Memory
 from core.networks import Face
@@ -18,6 +18,7 @@ from core.room import Room
 
 _SEARCH_PERIOD, _OLDEST = 0.4, 4.0  # seconds; the second is of the picture that a frame is compared with
 _MOST_AT_ONCE, _MOST_PIECES = 2, 6  # a chair shows on both sides
+_HAIR_WIDTH, _HAIR_HEIGHT, _HAIR_RISE = 3.4, 2.4, 0.5  # face sizes, round a head that may be turned
 
 
 class Furniture:
@@ -82,7 +83,11 @@ class Furniture:
             cv2.absdiff(now, cv2.convertScaleAbs(old, alpha=light))
             for now, old, light in zip(*pictures[:2], self._light.tolist(), strict=True)
         ]
-        still = strips | ((np.max(changes, 0) < PLAIN / grid.boost) & (outline.softened > 0))
+        still = (np.max(changes, 0) < PLAIN / grid.boost) & (outline.softened > 0)
+        for x, y, size, _ in heads.tolist():  # dark hair hardly changes as it moves, and often touches a dark chair
+            hair = Box.centred(x, y - _HAIR_RISE * size, _HAIR_WIDTH * size, _HAIR_HEIGHT * size)
+            still[hair.grown(0, grid.whole).cells] = False
+        still = strips | still
         for _ in range(_MOST_AT_ONCE):
             if len(rims) >= LEAST_RAYS:
                 piece, used = Piece.grow(grid, memory, still, rims, colours, grounds)

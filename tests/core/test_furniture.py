@@ -62,6 +62,19 @@ def painted(cells, colour):
     return Grid(frame), labels
 
 
+@pytest.mark.parametrize(("shirt_end", "vote"), [(219, 4.1), (215, 2)])
+def test_a_piece_does_not_spread_into_hair_that_touches_it(shirt_end, vote):
+    def with_hair(shirt_end):
+        grid, labels = sitting(shirt_end=shirt_end)
+        frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
+        frame[:80, 196:222], labels[:80] = CHAIR, 1
+        return Grid(frame), labels
+
+    hidden = overruled(with_hair(215), with_hair(shirt_end), vote=vote, faces=[Face(170, 50, 36)])
+    assert hidden[90:, 220:230].all()
+    assert not hidden[:65].any()
+
+
 HAIR = np.s_[15:35, 140:180]
 
 
