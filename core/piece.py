@@ -11,11 +11,12 @@ from core.grid import Grid
 from core.heads import on_head
 from core.memory import Memory
 from core.mixing import apart, apart_in_any_light, cell_colour, colour
-from core.rays import FOREIGN, PLAIN, PROVEN, SURE
+from core.rays import DARK, FOREIGN, PLAIN, PROVEN, SURE
 from core.room import Room
 
 f32 = np.float32
 LEAST_RAYS = 10
+_LEAST_BRIGHT_RAYS = 20  # light from the side draws a bright strip along a sleeve, whose far side slides
 _PATIENCE = 10.0  # seconds for which a piece may stay unseen
 _HEAD, FACE = 0.8, 0.55  # face sizes. The second is for a piece that is not of the hair's colour
 _MATCH = 13  # levels
@@ -69,7 +70,8 @@ class Piece:
         reached = names.take(rims[:, 0])
         largest = np.bincount(reached[group]).argmax()
         group &= reached == largest
-        if not largest or np.count_nonzero(group) < LEAST_RAYS:
+        least = LEAST_RAYS if own.mean() * grid.boost < DARK else _LEAST_BRIGHT_RAYS
+        if not largest or np.count_nonzero(group) < least:
             return None, group
 
         cells, rim = np.flatnonzero(names == largest), rims[group]

@@ -19,15 +19,16 @@ import numpy as np
 
 from core.compiled import inline, kernel, zeroed
 from core.heads import on_head
-from core.mixing import Colour, apart, cell_colour
+from core.mixing import Colour, apart, cell_colour, dot
 
 f32 = np.float32
 Ray = tuple[int, int, float, float]  # the row and column of its start, and its step down and across
 LEFT, FOREIGN, PROVEN = range(3)
 SURE = 3.8  # a mean vote from which hardly any look has doubted
-_DARK, _SMOOTH, _LIKE_HAIR = 120, 7, 12  # levels: of a strip, from cell to cell along it, and from the hair
+DARK, _SMOOTH, _LIKE_HAIR = 120, 7, 12  # levels: of a strip, from cell to cell along it, and from the hair
 _LEAST_DEPTH, _FELT_DEPTH, _LEAST_SHIFT = 6, 10, 1.0  # cells
 PLAIN, _OTHER, _LEAST_CONTRAST = 22, 45, 25  # levels: within a strip, to what slides over it, and at the outline
+_VIVID = 2  # times as far from grey as two alike colours may be apart
 _STILL, _MOVED = 0.15, 0.6  # changes of the outline, as shares of its contrast
 _MOST, _SLANTS = 0.7, 4  # share of the outline, in each of so many directions
 _STRIP_START, _DEEPEST, _MOST_SLIDE = 2, 28, 8  # cells along a ray
@@ -66,14 +67,25 @@ def _depth(planes: np.ndarray, light: Colour, ray: Ray, strip: Colour, other: f3
 
 
 @inline
+def _tint(seen: Colour) -> Colour:
+    grey = (seen[0] + seen[1] + seen[2]) / f32(3)
+    return seen[0] - grey, seen[1] - grey, seen[2] - grey
+
+
+@inline
 def _matches(colours: np.ndarray, head: np.ndarray, below: float, reach: float, strip: Colour, alike: f32) -> int:
-    """How many of seven cells in a row have the strip's colour. `below` and `reach` are in sizes of the face."""
+    """How many of seven cells in a row have the strip's colour, or its vivid tint in another light.
+
+    `below` and `reach` are in sizes of the face.
+    """
     _, height, width = colours.shape
-    count = 0
+    count, tint = 0, _tint(strip)
+    vivid = dot(tint, tint) > _VIVID**2 * alike
     for column in range(-3, 4):
         row = (int(head[1] + below * head[2]), int(head[0]), 0.0, reach / 3 * head[2])
         v, u = _place(row, column, height, width)
-        count += int(apart(cell_colour(colours, v, u), strip) < alike)
+        seen = cell_colour(colours, v, u)
+        count += int((apart(_tint(seen), tint) if vivid else apart(seen, strip)) < alike)
     return count
 
 
@@ -105,7 +117,7 @@ def _is_doubted(
     (height, width), end = votes.shape, min(depth, _FELT_DEPTH)
     v, u = _place(ray, _STRIP_START, height, width)
     last, rough = cell_colour(colours, v, u), 0.0
-    doubted = depth >= _LEAST_DEPTH and (last[0] + last[1] + last[2]) * boost < 3 * _DARK
+    doubted = depth >= _LEAST_DEPTH and (last[0] + last[1] + last[2]) * boost < 3 * DARK
     for k in range(_STRIP_START, end):
         v, u = _place(ray, k, height, width)
         rough += math.sqrt(apart(cell_colour(colours, v, u), last))

@@ -75,6 +75,28 @@ def test_a_piece_does_not_spread_into_hair_that_touches_it(shirt_end, vote):
     assert not hidden[:65].any()
 
 
+def with_a_bright_strip(shirt, strip, rows):
+    """What is overruled once the shirt has slid over a strip beside it, which shows in so many rows."""
+
+    def picture(shirt_end):
+        grid, labels = sitting(shirt_end=230, shirt=shirt)
+        frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
+        frame[100 : 100 + rows, shirt_end:230] = strip
+        return Grid(frame), labels
+
+    return overruled(picture(215), picture(219))
+
+
+def test_the_lit_side_of_a_coloured_shirt_is_no_furniture():
+    assert not with_a_bright_strip((80, 130, 20), (150, 200, 85), rows=80).any()
+    assert with_a_bright_strip((80, 130, 20), (85, 150, 200), rows=80).any()
+
+
+def test_a_short_highlight_on_a_grey_sleeve_is_no_furniture():
+    assert not with_a_bright_strip((120, 120, 120), (240, 240, 240), rows=7).any()
+    assert with_a_bright_strip((120, 120, 120), (240, 240, 240), rows=40).any()
+
+
 HAIR = np.s_[15:35, 140:180]
 
 
