@@ -9,12 +9,12 @@ from typing import cast
 import cv2
 import numpy as np
 
-from core.background import Background, Blur, Colour, cover
-from core.blur import blurred_room
+from core.backdrop import Backdrop
+from core.background import Background, Blur, Colour
+from core.bars import Bars, Inset
 from core.brushes import Stroke
 from core.composite import Canvas
 from core.config import DEFAULTS, Config
-from core.edge import Edge
 from core.grid import Box, Grid, Shares
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
@@ -23,7 +23,6 @@ from core.yuv import Picture, Yuv, size_of
 
 _USUAL_INTERVAL, _LONGEST_INTERVAL = 1 / 30, 1.0  # seconds
 _LIGHT_WRAP = 0.35
-_NEUTRAL = Colour(40, 44, 52)
 _GREEN, _RED = np.array((60, 200, 40)), np.array((50, 50, 240))
 
 
@@ -70,12 +69,10 @@ class Engine:
         self.strokes: tuple[Stroke, ...] = ()
         self._stopwatch = Stopwatch()
         self._segmenter = Segmenter(config or DEFAULTS[mode], self._stopwatch)
-        self._background: Background = _NEUTRAL
-        self._fitted: Picture | None = None
-        self._fitted_for: object = None
+        self._bars, self._backdrop = Bars(), Backdrop()
         self._canvas: Canvas | None = None
         self._timestamp = -math.inf
-        self._last: tuple[Result, tuple[int, int]] | None = None
+        self._last: tuple[Result, tuple[int, int], Inset | None] | None = None
 
     @property
     def stage_seconds(self) -> dict[str, float]:
@@ -84,14 +81,9 @@ class Engine:
 
     def set_background(self, background: Background) -> None:
         """A BGR picture of any size, a Blur or a Colour. Setting the same one again costs nothing."""
-        if isinstance(background, Blur | Colour):
-            if type(background) is type(self._background) and background == self._background:
-                return
-        elif background is self._background:
-            return
-        else:
+        if not isinstance(background, Blur | Colour):
             _check_picture(background, "background")
-        self._background, self._fitted = background, None
+        self._backdrop.choose(background)
 
     def process[Kind: (np.ndarray, Yuv)](self, frame: Kind, timestamp: float) -> Result[Kind]:
         """`frame` is BGR uint8 or a Yuv, of any size; `timestamp` is in seconds."""
@@ -100,50 +92,49 @@ class Engine:
         self._stopwatch.start()
         interval, self._timestamp = timestamp - self._timestamp, timestamp
         seconds = min(interval, _LONGEST_INTERVAL) if interval > 0 else _USUAL_INTERVAL
-        grid = Grid(frame)
+        inset = self._bars.follow(frame)
+        grid = Grid(inset.cut(frame) if inset else frame)
         self._stopwatch.lap("shrink")
 
         people = self._segmenter.people
         people.only_me = self.only_me
-        edge = self._segmenter.segment(grid, seconds, self.strokes)
-        backdrop, canvas = self._backdrop(grid, edge), self._canvas
+        edge = self._segmenter.segment(grid, seconds, self._bars.place(self.strokes))
+        backdrop, canvas = self._backdrop.behind(grid, edge, inset, self._segmenter.coasted), self._canvas
         if not (self.reuse_image and canvas and canvas.background is backdrop):
             canvas = Canvas(backdrop)
         self._canvas = canvas if self.reuse_image else None
         image, matte = canvas.draw(grid.frame, edge, _LIGHT_WRAP * self.light_wrap)
-        self._stopwatch.lap("composite")
 
         box, overlay = people.box, Overlay(backdrop, canvas.strips)
         result = Result(cast(Kind, image), matte, box and box.shares(grid.whole), overlay)
-        self._last = (result, (grid.width, grid.height))
+        self._last = (result, (grid.width, grid.height), inset)
+        if inset:
+            result = _in_frame(result, inset, self._backdrop.around)
+        self._stopwatch.lap("composite")
         return result
 
     def inspect(self) -> np.ndarray:
         """The last frame's matte, with the person's components in green and the room's in red."""
         if self._last is None:
             raise RuntimeError("there is nothing to inspect before the first frame")
-        result, grid_size = self._last
+        result, grid_size, inset = self._last
         picture = cv2.cvtColor(cv2.convertScaleAbs(result.matte, alpha=0.75, beta=24), cv2.COLOR_GRAY2BGR)
         if mixtures := self._segmenter.circle.mixtures:
             draw_ellipses(picture, mixtures.room, grid_size, _RED)
             draw_ellipses(picture, mixtures.person, grid_size, _GREEN)
-        return picture
+        return (
+            inset.pasted(picture, np.zeros((inset.whole.height, inset.whole.width, 3), np.uint8)) if inset else picture
+        )
 
-    def _backdrop(self, grid: Grid, edge: Edge) -> Picture:
-        background, frame = self._background, grid.frame
-        size, encoding = size_of(frame), frame.encoding.for_video if isinstance(frame, Yuv) else None
-        stale = self._fitted is None or self._fitted_for != (size, encoding)
-        if isinstance(background, Blur):
-            if stale or not self._segmenter.coasted:
-                self._fitted = blurred_room(grid, edge.softened, background.strength)
-        elif stale:
-            if isinstance(background, Colour):
-                background = np.array([[(background.blue, background.green, background.red)]], np.uint8)
-            fitted = np.ascontiguousarray(cover(background, size))
-            self._fitted = Yuv.from_bgr(fitted, encoding) if encoding else fitted
-        assert self._fitted is not None
-        self._fitted_for = size, encoding
-        return self._fitted
+
+def _in_frame(result: Result, inset: Inset, around: Picture) -> Result:
+    """The result for what lies between black bars as one for the frame."""
+
+    def matte() -> np.ndarray:
+        return inset.pasted(result.matte, np.zeros(around.shape[:2], np.uint8))
+
+    box, overlay = result.box and inset.in_frame(result.box), Overlay(around, np.array([inset.box], np.int32))
+    return Result(inset.pasted(result.image, around), matte, box, overlay)
 
 
 def _check_picture(picture: object, name: str) -> None:
