@@ -149,4 +149,8 @@ def _compile(arguments: argparse.Namespace) -> None:
 def _doctor(arguments: argparse.Namespace) -> int:
     from app import doctor
 
-    return doctor.run()
+    try:
+        return doctor.run()
+    except BrokenPipeError:  # as into `head`. Python flushes once more as it ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

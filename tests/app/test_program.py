@@ -113,3 +113,11 @@ def test_a_missing_file_ends_the_launch_with_one_line(capsys, options):
     assert main(options) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert options[1] in line
+
+
+@ON_LINUX
+def test_the_doctor_stops_quietly_when_nobody_reads_on():
+    with subprocess.Popen([*GREENROOM, "doctor"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as doctor:
+        doctor.stdout.close()
+        assert b"BrokenPipe" not in doctor.stderr.read()
+    assert doctor.returncode == 141
