@@ -27,8 +27,10 @@ cp LICENSE NOTICE.md "$bundle"
 mkdir "$bundle/licences"
 cp /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/LGPL-3 /usr/share/common-licenses/GPL-2 "$bundle/licences"
 cp "$("$work/env/bin/python" -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')/LICENSE.txt" "$bundle/licences/python"
-find "$bundle/_internal" -maxdepth 1 -type f -name 'lib*' -printf '*/%f\n' | xargs dpkg-query --search 2>/dev/null |
-    cut -d: -f1 | sort -u | while read -r package; do
+# This fails for a library that is from no package, and so would go without its licence.
+find "$bundle/_internal" -maxdepth 1 -type f -name 'lib*' ! -name 'libpython*' -printf '*/%f\n' |
+    xargs dpkg-query --search >"$work/owners"
+cut -d: -f1 "$work/owners" | sort -u | while read -r package; do
     cp "/usr/share/doc/$package/copyright" "$bundle/licences/$package"
 done
 

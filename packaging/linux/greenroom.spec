@@ -15,6 +15,7 @@ UNUSED_MODULES = [
     "readline",
     "curses",
     "sqlite3",
+    "_decimal",  # Python has a stand-in for it, and its library comes with no licence text
     "PySide6.QtNetwork",
     "PySide6.QtDBus",
 ]
