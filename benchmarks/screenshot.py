@@ -1,5 +1,6 @@
-"""Take the README's screenshot from the built-in sample: python benchmarks/screenshot.py"""
+"""Take the README's screenshot from the built-in sample."""
 
+import argparse
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +13,9 @@ from app.window import application, theme
 from app.window.main_window import MainWindow
 from resources import SAMPLE
 
-TARGET = Path(__file__).parent.parent / "docs" / "screenshot.png"
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("target", nargs="?", default=Path(__file__).parent.parent / "docs" / "screenshot.png")
+target = parser.parse_args().target
 
 with TemporaryDirectory() as folder:
     os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder, QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
@@ -28,5 +31,5 @@ with TemporaryDirectory() as folder:
     session.store.wait_for(lambda state: state.prepared == 1)
     QTimer.singleShot(3000, qt.exit)
     qt.exec()
-    window.grab().save(str(TARGET))
+    window.grab().save(str(target))
     session.close()

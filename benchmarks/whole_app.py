@@ -22,6 +22,7 @@ from resources import SAMPLE
 
 GREENROOM = [sys.executable, "-m", "app"]
 PROBE = [sys.executable, str(Path(__file__).with_name("app_probe.py"))]
+PATIENCE = 300  # seconds for all that a probe does beside its timed part
 
 
 def as_a_webcam_sends_it(clip: Path, size: tuple[int, int], folder: Path) -> Path:
@@ -37,7 +38,7 @@ def as_a_webcam_sends_it(clip: Path, size: tuple[int, int], folder: Path) -> Pat
 
 def probe(scenario: str, source: Path, seconds: float = 0, **environment: str) -> dict[str, float]:
     command = [*PROBE, scenario, str(seconds), str(time.time()), "--source", str(source)]
-    return json.loads(subprocess.check_output(command, env=os.environ | environment))
+    return json.loads(subprocess.check_output(command, env=os.environ | environment, timeout=seconds + PATIENCE))
 
 
 def time_commands(*commands: str) -> dict[str, float]:
