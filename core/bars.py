@@ -38,6 +38,9 @@ class Inset(NamedTuple):
             part[:] = plane
         return cast(Kind, result)
 
+    def on_black(self, picture: np.ndarray) -> np.ndarray:
+        return self.pasted(picture, np.zeros((self.whole.height, self.whole.width, *picture.shape[2:]), np.uint8))
+
     def in_frame(self, shares: Shares) -> Shares:
         """A box in shares of the picture as one in shares of the frame."""
         left, top, right, bottom = self.box.shares(self.whole)

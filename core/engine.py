@@ -122,19 +122,13 @@ class Engine:
         if mixtures := self._segmenter.circle.mixtures:
             draw_ellipses(picture, mixtures.room, grid_size, _RED)
             draw_ellipses(picture, mixtures.person, grid_size, _GREEN)
-        return (
-            inset.pasted(picture, np.zeros((inset.whole.height, inset.whole.width, 3), np.uint8)) if inset else picture
-        )
+        return inset.on_black(picture) if inset else picture
 
 
 def _in_frame(result: Result, inset: Inset, around: Picture) -> Result:
     """The result for what lies between black bars as one for the frame."""
-
-    def matte() -> np.ndarray:
-        return inset.pasted(result.matte, np.zeros(around.shape[:2], np.uint8))
-
     box, overlay = result.box and inset.in_frame(result.box), Overlay(around, np.array([inset.box], np.int32))
-    return Result(inset.pasted(result.image, around), matte, box, overlay)
+    return Result(inset.pasted(result.image, around), lambda: inset.on_black(result.matte), box, overlay)
 
 
 def _check_picture(picture: object, name: str) -> None:
