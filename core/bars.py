@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from core.brushes import Stroke
+from core.framing import View
 from core.grid import Box, Shares
 from core.yuv import Picture, Yuv, size_of
 
@@ -43,14 +44,17 @@ class Inset(NamedTuple):
 
     def in_frame(self, shares: Shares) -> Shares:
         """A box in shares of the picture as one in shares of the frame."""
-        left, top, right, bottom = self.box.shares(self.whole)
-        across, down = right - left, bottom - top
-        return left + shares[0] * across, top + shares[1] * down, left + shares[2] * across, top + shares[3] * down
+        view = self._view()
+        return *view.to_frame(*shares[:2]), *view.to_frame(*shares[2:])
 
     def in_picture(self, stroke: Stroke) -> Stroke:
+        view = self._view()
+        points = tuple(((x - view.left) / view.width, (y - view.top) / view.height) for x, y in stroke.points)
+        return replace(stroke, points=points, radius=stroke.radius / view.height)
+
+    def _view(self) -> View:
         left, top, right, bottom = self.box.shares(self.whole)
-        points = tuple(((x - left) / (right - left), (y - top) / (bottom - top)) for x, y in stroke.points)
-        return replace(stroke, points=points, radius=stroke.radius / (bottom - top))
+        return View(left, top, right - left, bottom - top)
 
     def _parts(self, picture: Picture) -> list[np.ndarray]:
         half = Box(*(side // 2 for side in self.box))

@@ -16,10 +16,10 @@ def barred(picture, bars, level=0):
     return cv2.copyMakeBorder(picture, *bars, cv2.BORDER_CONSTANT, value=(level,) * 3)
 
 
-def process(frames, background, strokes=()):
+def process(frames, background):
     engine = Engine()
     engine.set_background(background)
-    engine.strokes, engine.reuse_image = strokes, True
+    engine.reuse_image = True
     return engine, [engine.process(frame, index / 30) for index, frame in enumerate(frames)][-1]
 
 

@@ -55,8 +55,8 @@ def test_a_dark_strip_that_the_networks_doubt_is_overruled_without_any_motion():
     assert (overruled(sitting(), sitting(), vote=2) == chair()).all()
 
 
-def painted(cells, colour):
-    grid, labels = sitting()
+def painted(cells, colour, **pose):
+    grid, labels = sitting(**pose)
     frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
     frame[cells] = colour
     return Grid(frame), labels
@@ -65,10 +65,9 @@ def painted(cells, colour):
 @pytest.mark.parametrize(("shirt_end", "vote"), [(219, 4.1), (215, 2)])
 def test_a_piece_does_not_spread_into_hair_that_touches_it(shirt_end, vote):
     def with_hair(shirt_end):
-        grid, labels = sitting(shirt_end=shirt_end)
-        frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
-        frame[:80, 196:222], labels[:80] = CHAIR, 1
-        return Grid(frame), labels
+        grid, labels = painted(np.s_[:80, 196:222], CHAIR, shirt_end=shirt_end)
+        labels[:80] = 1
+        return grid, labels
 
     hidden = overruled(with_hair(215), with_hair(shirt_end), vote=vote, faces=[Face(170, 50, 36)])
     assert hidden[90:, 220:230].all()
@@ -77,14 +76,8 @@ def test_a_piece_does_not_spread_into_hair_that_touches_it(shirt_end, vote):
 
 def with_a_bright_strip(shirt, strip, rows):
     """What is overruled once the shirt has slid over a strip beside it, which shows in so many rows."""
-
-    def picture(shirt_end):
-        grid, labels = sitting(shirt_end=230, shirt=shirt)
-        frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
-        frame[100 : 100 + rows, shirt_end:230] = strip
-        return Grid(frame), labels
-
-    return overruled(picture(215), picture(219))
+    before, now = (painted(np.s_[100 : 100 + rows, left:230], strip, shirt_end=230, shirt=shirt) for left in (215, 219))
+    return overruled(before, now)
 
 
 def test_the_lit_side_of_a_coloured_shirt_is_no_furniture():
