@@ -8,7 +8,7 @@ from core.memory import Memory
 from core.mixture import Learning, Mixture, fit
 from core.room import Room
 
-_COMPONENTS = 5
+_COMPONENTS, _GLIMPSE = 5, 400  # the second is the most samples that one sighting gives
 _PATIENCE = 4.0  # seconds for which someone may be out of sight behind the user
 _IN_VIEW, _LEAST_IN_VIEW = 3.0, 80  # log-odds and cells, from which the stranger is plainly still there
 _RIM = 3  # cells
@@ -21,6 +21,7 @@ _NEW_MARGIN, _SHOWN_MARGIN = -2.0, 2.0  # nats by which they must beat the user 
 class Strangers:
     def __init__(self) -> None:
         self._mixture: Mixture | None = None
+        self._samples = np.empty((5, 0), np.float32)
         self._unseen = 0.0
 
     @property
@@ -36,8 +37,12 @@ class Strangers:
             self.forget()
 
     def notice(self, grid: Grid, cells: np.ndarray) -> None:
-        """Learn from the flat indices of a stranger's cells."""
-        samples = grid.some_samples(cells, 400)
+        """Learn from the flat indices of a stranger's cells, and from earlier glimpses: each may show only a part."""
+        samples = grid.some_samples(cells, _GLIMPSE)
+        if self.about:
+            self._samples[0] += samples[0].mean() - self._samples[0].mean()
+            samples = np.hstack([samples, self._samples[:, :: self._samples.shape[1] // _GLIMPSE + 1]])
+        self._samples = samples
         self._mixture, self._unseen = fit(samples, _COMPONENTS, Learning(noise=(25.0, 30.0)), 1), 0.0
         self._mixture.covariances[:, 0, 0] += _STRIDE**2
 

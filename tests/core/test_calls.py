@@ -157,7 +157,7 @@ def passing_by(only_me, bottom=0.62):
     return np.array(shares).T
 
 
-@pytest.mark.parametrize("bottom", [0.55, 0.62, 1.0])
+@pytest.mark.parametrize("bottom", [0.5, 0.55, 0.62, 1.0])
 def test_only_me_hides_someone_passing_behind(bottom):
     stranger, user = passing_by(True, bottom)
     assert stranger.mean() < 0.03
