@@ -21,6 +21,7 @@ _GLIMPSE = 0.1  # share of a figure with a face, or of the returning user, that 
 _SURE, _BEYOND_DOUBT = 3.5, 6.0  # log-odds; a sofa can reach the first
 _UNANIMOUS = 0.64  # share of the highest vote
 _STRANGER_SCORE = 0.7
+_MATCHED, _ABSORBED = -1.0, 0.5  # the room's evidence; cells that match it, for each one that is new
 
 
 class Admission:
@@ -31,7 +32,9 @@ class Admission:
         """Boolean masks of the largest figures that are not shown. The wide model is the safer judge of that."""
         seen = self._voters.vote(SURVEY, grid, memory, grid.whole, mirrored) > 0
         if self._people.box is None:  # the networks miss someone who is only half in the picture
-            seen = (seen & (room.evidence > -1)) | (room.evidence > NOVEL)
+            if self._people.ever_seen:  # until then, someone may have been missed and learnt as the room
+                seen &= room.evidence > _MATCHED
+            seen |= room.evidence > NOVEL
         else:
             seen &= cv2.dilate((memory.alpha > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)) == 0
         if np.count_nonzero(seen) < _LEAST_NEWCOMER:
@@ -46,13 +49,17 @@ class Admission:
         assert box
         area, is_new = len(indices), bool(room.evidence.take(indices).mean() > NOVEL)
         faces = self._faces_of(grid, cells, box, is_new) if people.box or area >= _LEAST_ALONE else []
-        entering = area >= _LEAST_ALONE and (box.left == 0 or box.right == grid.width or box.bottom == grid.height)
+        at_side = box.left == 0 or box.right == grid.width
+        at_border = at_side or box.bottom == grid.height
+        entering = at_border and area >= _LEAST_ALONE
         if people.box is None and not (is_new and entering):  # a clock's face has no body, and a screen's is tiny
             faces = [face for face in faces if face.size > _LEAST_FACE and area > 1.5 * face.size**2]
             faces = [face for face in faces if face.size > _PLAIN_FACE or self._voters.confirm(grid, face)]
         if faces and not any(map(people.is_near, faces)):
             if area >= _LEAST_NEWCOMER and faces[0].score > _STRANGER_SCORE:
                 people.strangers.notice(grid, indices)
+            return
+        if not (faces or at_border) and box.width > box.height:  # a caption or a screen: nobody floats like that
             return
         returning = people.box is None and is_new and entering and people.is_familiar(grid, indices)
         # Without a face, size has to tell who is far: a head and shoulders cover some three faces.
@@ -61,7 +68,8 @@ class Admission:
         if far and not (is_new and people.may_be_passing(box)):
             return
         crop = crops.loose(box, grid.whole, self._config)
-        first, second = cells[crop.cells], self._voters.vote(FINE, grid, memory, crop) > 0
+        log_odds = self._voters.vote(FINE, grid, memory, crop)
+        first, second = cells[crop.cells], log_odds > 0
         both, either = np.count_nonzero(first & second), np.count_nonzero(first | second)
         if far:
             if both > _AGREEMENT * area and not people.is_familiar(grid, indices):
@@ -69,7 +77,11 @@ class Admission:
             return
         agreed = both > _GLIMPSE * area if faces or returning else both > _AGREEMENT * either
         if agreed and (faces or is_new or self._is_sure(grid, memory, crop, first)):
-            if is_new:  # the votes there are for the room that the newcomer now hides
+            if not people.ever_seen and _may_be_remembered(room.evidence[crop.cells][second], at_side):
+                room.forget()  # or their old outline would pass for something new, and show
+                memory.forget_votes()
+                memory.vote(crop, log_odds, 1.0)
+            elif is_new:  # the votes there are for the room that the newcomer now hides
                 memory.votes[cells] = memory.weights[cells] = 0
                 memory.vote(crop, second * np.float32(_SURE), 0.5)
             people.meet(faces)  # only now: a false face that is large would make the user seem far
@@ -94,3 +106,12 @@ class Admission:
             return False
         log_odds = self._voters.vote(FINE, grid, memory, crop, mirrored=True)[cells]
         return bool(log_odds.clip(-9, 9).mean() > _BEYOND_DOUBT)  # or one very sure part would speak for the rest
+
+
+def _may_be_remembered(evidence: np.ndarray, at_side: bool) -> bool:
+    """Whether a scene's first figure, with this evidence from the room, may have been missed and learnt as part of it.
+
+    Only one that comes in from a side, and hardly matches the room, surely has not.
+    """
+    matching, new = np.count_nonzero(evidence < _MATCHED), np.count_nonzero(evidence > NOVEL)
+    return bool(matching > _ABSORBED * new if at_side else matching or new)

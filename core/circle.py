@@ -6,11 +6,11 @@ from core.config import Config
 from core.cut import cut, neighbour_difference
 from core.evidence import Evidence
 from core.grid import Grid
-from core.head_rules import part_heads
 from core.holes import close_holes
 from core.islands import Islands
 from core.judge import judge
 from core.memory import Memory
+from core.partings import part_heads
 from core.people import People
 from core.room import Room
 from core.scan import cells_between

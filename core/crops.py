@@ -2,7 +2,7 @@
 
 from core.config import Config
 from core.grid import Box
-from core.head_rules import Parting
+from core.partings import Parting
 
 _BESIDE, _LEAST_WIDTH = 1.8, 3.0  # face sizes: what a close-up adds to the distance between two faces, and in all
 _SHAPE = 0.83  # its height over its width

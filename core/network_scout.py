@@ -8,10 +8,12 @@ import numpy as np
 from core import crops
 from core.admission import Admission
 from core.config import Config
+from core.exposure import backlight_lift
 from core.grid import Box, Grid
-from core.head_rules import Parting, partings, spare_faces, spare_hats
+from core.head_rules import spare_hats
 from core.memory import Memory
 from core.networks import BRISK, FINE, QUICK, Variant
+from core.partings import Parting, heed_close_up, hold_gaps, partings
 from core.people import People
 from core.room import Room
 from core.voters import COSTS, Voters
@@ -26,10 +28,12 @@ class _Look(NamedTuple):
 # Crops, networks and mirroring alternate, so that their mistakes average out. The length is odd for the mirroring.
 # Padding finds low shoulders, but draws a pale tie or strap out into what looks like a gap.
 _MAIN, _BARE, _CLOSE = _Look(FINE, "tight"), _Look(FINE, "tight", padded=False), _Look(FINE, "portrait")
+_SECOND, _SECOND_CLOSE = _Look(QUICK, "tight"), _Look(QUICK, "portrait")
 _ROTA: tuple[_Look | str, ...] = (
-    *(_BARE, _CLOSE, _Look(QUICK, "tight"), _MAIN, "survey"),
-    *(_BARE, _CLOSE, _Look(QUICK, "portrait"), _BARE, "faces", _MAIN),
+    *(_BARE, _CLOSE, _SECOND, _MAIN, "survey"),
+    *(_BARE, _CLOSE, _SECOND_CLOSE, _BARE, "faces", _MAIN),
 )
+_SPARE_LOOKS = (_CLOSE, _SECOND, _SECOND_CLOSE)  # which give way to a close-up of two heads
 _FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
 _LONGEST_BURST = 2
 _TIP = 14  # cells
@@ -57,18 +61,9 @@ class NetworkScout:
         return self._burst > 0
 
     def start(self, grid: Grid, memory: Memory, room: Room) -> None:
-        """Look hard at a new scene: a still picture gets no second chance."""
         self._turn = 0
         self._admit(grid, memory, room, most=4)
-        if box := self._people.box:
-            self._find_faces(grid, memory, box)
-            for person, (turn, look) in product(range(len(self._people.faces) or 1), enumerate(_FIRST_LOOKS)):
-                self._turn = person
-                self._poll(look, grid, memory, room, box, mirrored=turn % 2 == 0, settled=False)
-            self._turn = 0
-            for parting in partings(self._people.faces, grid.whole):
-                self._look_between(FINE, parting, grid, memory, mirrored=False)
-        self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
+        self._look_hard(grid, memory, room)
 
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:
         self._admit(grid, memory, room, most=1)
@@ -104,6 +99,8 @@ class NetworkScout:
             if self._since_survey >= _EMPTY_PERIOD or room.stirs(box):
                 self._turn += 1
                 self._admit(grid, memory, room, most=1)
+                if people.box and not room.support.any():
+                    self._look_hard(grid, memory, room)
         elif self._sighted:
             admission.examine(grid, memory, room, self._sighted.pop())
         elif self._since_inquiry >= _INQUIRY_PERIOD and people.unexplained is not None:
@@ -120,6 +117,18 @@ class NetworkScout:
         ran = box is not None and self._voters.credit < credit
         self._burst = self._burst + 1 if ran and self._burst <= _LONGEST_BURST else 0
 
+    def _look_hard(self, grid: Grid, memory: Memory, room: Room) -> None:
+        """At people behind whom no room is known: a still picture gets no second chance."""
+        if box := self._people.box:
+            self._find_faces(grid, memory, box)
+            for person, (turn, look) in product(range(len(self._people.faces) or 1), enumerate(_FIRST_LOOKS)):
+                self._turn = person
+                self._poll(look, grid, memory, room, box, mirrored=turn % 2 == 0, settled=False)
+            self._turn = 0
+            for parting in partings(self._people.faces, grid.whole):
+                self._look_between(FINE, parting, grid, memory, mirrored=False)
+        self._voters.credit, self._since_inquiry, self._burst = 0.0, 0.0, 0
+
     def _earn(self, seconds: float, pace: float) -> None:
         config, voters = self._config, self._voters
         budget = config.resting_budget + pace * (config.moving_budget - config.resting_budget)
@@ -134,7 +143,7 @@ class NetworkScout:
     def _take_turn(self, grid: Grid, memory: Memory, room: Room, box: Box, fine: Variant) -> None:
         job, mirrored = _ROTA[self._turn % len(_ROTA)], self._turn % 2 == 1
         self._turn += 1
-        if isinstance(job, _Look) and job.variant is QUICK and (close := partings(self._people.faces, grid.whole)):
+        if job in _SPARE_LOOKS and (close := partings(self._people.faces, grid.whole)):
             self._look_between(fine, close[self._turn // len(_ROTA) % len(close)], grid, memory, mirrored)
         elif isinstance(job, _Look):
             self._poll(job._replace(variant=fine) if job.variant is FINE else job, grid, memory, room, box, mirrored)
@@ -153,19 +162,20 @@ class NetworkScout:
             crop = crops.tight(box, grid.whole, config)
         else:  # of each person in turn
             crop = crops.portrait(box, grid.whole, faces[self._turn % len(faces)].x if faces else box.centre[0], config)
-        log_odds = self._voters.ask(look.variant, grid, crop, mirrored, look.padded)
+        log_odds = self._voters.ask(look.variant, grid, crop, mirrored, look.padded, backlight_lift(grid, memory.alpha))
         if settled:  # before the first cut, what is shown is one network's guess
             spare_hats(log_odds, crop, faces, memory, room, config.hat_vote)
+        hold_gaps(log_odds, crop, faces, grid, memory)
         self._voters.count(look.variant, log_odds, memory, crop)
         if look.crop == "portrait" and len(faces) == 1:
             self._vote_beyond(memory, log_odds, crop, box.grown(_TIP, grid.whole))
 
     def _look_between(self, variant: Variant, parting: Parting, grid: Grid, memory: Memory, mirrored: bool) -> None:
-        """It takes the place of a second opinion. Its borders cut through the people, so only its middle votes."""
+        """A close-up's borders cut through the people, so only its middle votes."""
         crop = crops.close_up(parting, grid.whole)
         log_odds, between = self._voters.ask(variant, grid, crop, mirrored), parting.between.grown(0, crop)
-        votes = spare_faces(log_odds[between.cells_in(crop)], between, self._people.faces, grid, memory)
-        memory.vote(between, votes, self._config.parting_vote)
+        odds = log_odds[between.cells_in(crop)]
+        heed_close_up(odds, between, self._people.faces, grid, memory, self._config.parting_vote)
 
     def _vote_beyond(self, memory: Memory, log_odds: np.ndarray, crop: Box, box: Box) -> None:
         """Furniture that has joined the person widens the tight crop, which then goes on showing it to the networks.

@@ -8,6 +8,7 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from core.compiled import kernel
+from core.exposure import white_balance
 from core.grid import Box, Grid
 from resources import MODELS
 
@@ -46,11 +47,11 @@ class _Model:
         self._input = self._interpreter.tensor(source["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
-    def run(self, picture: np.ndarray, scale: float, offset: float) -> list[np.ndarray]:
-        """A picture that is too short has its last row repeated."""
+    def run(self, picture: np.ndarray, scales: np.ndarray, offset: float) -> list[np.ndarray]:
+        """`scales` are for blue, green and red. A picture that is too short has its last row repeated."""
         width, height = self.size
         rows = picture.reshape(-1, 3 * width)
-        _to_rgb(rows, np.float32(scale), np.float32(offset), self._input().reshape(height, -1))
+        _to_rgb(rows, scales, np.float32(offset), self._input().reshape(height, -1))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
 
@@ -59,15 +60,17 @@ class PersonNetwork(_Model):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant.file)
 
-    def log_odds(self, grid: Grid, box: Box, mirrored: bool = False, padded: bool = False) -> np.ndarray:
+    def log_odds(
+        self, grid: Grid, box: Box, mirrored: bool = False, padded: bool = False, lift: float = 1.0
+    ) -> np.ndarray:
         """For each cell of the box, the log-odds that it shows a person.
 
-        Padding below lets the network see shoulders that only just reach into the picture.
+        Padding below lets the network see shoulders that only just reach into the picture. `lift` brightens it.
         """
         width, height = self.size
         rows = height - 2 * round(height * _PADDING * padded / 2)  # the answer is half as large as the picture
         picture = grid.crop(box, (width, rows))
-        (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, grid.boost / 255, 0)
+        (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, white_balance(grid) * (lift / 255), 0)
         odds = odds[: rows // 2]
         return cv2.resize(cv2.flip(odds, 1) if mirrored else odds, (box.width, box.height))
 
@@ -96,7 +99,7 @@ class FaceDetector(_Model):
 
     def find(self, grid: Grid, box: Box, least_score: float) -> list[Face]:
         """The faces in a square box, which may reach outside the grid. They must span a tenth of it or more."""
-        offsets, logits = self.run(grid.crop(box, self.size), grid.boost / 127.5, -1)
+        offsets, logits = self.run(grid.crop(box, self.size), white_balance(grid) / 127.5, -1)
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))
         found = offsets[likely, :3] / self.size[0]
@@ -124,9 +127,12 @@ class FaceDetector(_Model):
 
 
 @kernel
-def _to_rgb(bgr: np.ndarray, scale: np.float32, offset: np.float32, rgb: np.ndarray) -> None:
+def _to_rgb(bgr: np.ndarray, scales: np.ndarray, offset: np.float32, rgb: np.ndarray) -> None:
+    scale = scales[2], scales[1], scales[0]
     for y in range(len(rgb)):
         source, row = bgr[min(y, len(bgr) - 1)], rgb[y]
         for i in range(len(row) // 3):
             for channel in range(3):
-                row[3 * i + channel] = min(np.float32(source[3 * i + 2 - channel]) * scale + offset, np.float32(1))
+                row[3 * i + channel] = min(
+                    np.float32(source[3 * i + 2 - channel]) * scale[channel] + offset, np.float32(1)
+                )

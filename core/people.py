@@ -39,6 +39,11 @@ class People:
     def faces(self) -> list[Face]:
         return [person.face for person in self.everyone]
 
+    @property
+    def ever_seen(self) -> bool:
+        """Whether anyone has been shown in this scene."""
+        return self.box is not None or self._looks is not None
+
     def lose(self) -> None:
         self.everyone, self.box, self.unexplained = [], None, None
 

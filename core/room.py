@@ -41,6 +41,9 @@ class Room:
             plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))
 
+    def forget(self) -> None:
+        self.support[:] = self.evidence[:] = self.restlessness[:] = 0
+
     def compare(self, grid: Grid, gain: np.ndarray, covered: np.ndarray, noise: float, shake: float = 0.0) -> None:
         """Set `evidence` for this frame.
 

@@ -20,6 +20,7 @@ from core.network_scout import NetworkScout
 from core.palette import Palette
 from core.people import People
 from core.room import Room
+from core.settling import Settling
 from core.stopwatch import Stopwatch
 from core.tracer import Tracer
 from core.trail import trail_cells
@@ -28,7 +29,7 @@ _SCENE_CUT = 0.55  # share of the picture that changed, from which the scene is 
 _FRAME, _PAUSE = 1 / 30, 0.5  # seconds between two frames
 _LESSON_PERIOD = 0.06  # seconds; the room changes slowly
 _REACH = 40  # cells round the last frame's people; anyone beyond must be admitted by the scout
-_NOWHERE = Box(0, 0, 0, 0)
+_NOWHERE, _NO_STEP = Box(0, 0, 0, 0), np.zeros(2)
 
 
 class Segmenter:
@@ -45,12 +46,16 @@ class Segmenter:
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._upheaval = 0.0  # the share of the people that looks new
-        self._motion = 0.0  # of the people, in cells between the last two cuts
+        self._step = _NO_STEP  # the people's (x, y) in cells, between the last two cuts
 
     @property
     def coasted(self) -> bool:
         """Whether the last frame kept the cut of an earlier one."""
         return self._since_cut > 0
+
+    @property
+    def _motion(self) -> float:
+        return math.hypot(*self._step)
 
     def segment(self, grid: Grid, seconds: float, strokes: tuple[Stroke, ...]) -> Edge:
         """`seconds` is the time since the last frame. One that is not cut still gets an edge that fits it."""
@@ -75,7 +80,8 @@ class Segmenter:
 
         if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
             self._since_lesson = 0.0
-            motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
+            # A stranger's flow spills over the user.
+            motion = 0.0 if self.people.strangers.about else self._camera.own_motion(self._step)
             self._room.learn(grid, self._tracer.covered, self._evidence.belief, self._evidence.verdicts(), motion)
             if self._config.person_network:
                 self._furniture.search(grid, self._tracer.outline, self._memory, self.people.faces)
@@ -104,7 +110,7 @@ class Segmenter:
             self._start(grid)
         else:
             speed = self._ask_scout(grid, seconds)
-        self._last, self._count, self._motion = grid, self._count + 1, 0.0
+        self._last, self._count, self._step = grid, self._count + 1, _NO_STEP
         self._since_lesson += seconds
         self._lap("networks")
 
@@ -134,7 +140,7 @@ class Segmenter:
 
         learn, hurried = not self._scout.strained, self._camera.measured and self._since_lesson > _LESSON_PERIOD
         labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn, hurried)
-        self._motion = math.hypot(*memory.flow.mean(person))
+        self._step = memory.flow.mean(person)
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
         return labels
@@ -146,13 +152,13 @@ class Segmenter:
         self._memory, self._room = Memory(grid, self._config), Room(grid, self._config)
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
         self._tracer = Tracer(grid, self._config, self._memory, self._room, self._evidence)
-        self._camera, self._palette = Camera(self._config.shake), Palette()
+        self._camera, self._palette, self._settling = Camera(self._config.shake), Palette(), Settling(grid)
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
     def _follow(self, grid: Grid, cells: np.ndarray, samples: np.ndarray, seconds: float) -> np.ndarray | None:
         """Bring all that is remembered up to this frame. Returns the change of light, or None in a new scene."""
-        if self._last is None or self._last.whole != grid.whole:
+        if self._last is None or self._last.whole != grid.whole or self._settling.has_cleared(grid, seconds):
             return None
         before = self._last.samples(cells)
         gain = light_gain(samples, before)

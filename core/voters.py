@@ -24,9 +24,11 @@ class Voters:
         self.count(variant, log_odds := self.ask(variant, grid, box, mirrored), memory, box)
         return log_odds
 
-    def ask(self, variant: Variant, grid: Grid, box: Box, mirrored: bool, padded: bool = False) -> np.ndarray:
+    def ask(
+        self, variant: Variant, grid: Grid, box: Box, mirrored: bool, padded: bool = False, lift: float = 1.0
+    ) -> np.ndarray:
         self.credit -= COSTS[variant]
-        return self._networks[variant].log_odds(grid, box, mirrored, padded)
+        return self._networks[variant].log_odds(grid, box, mirrored, padded, lift)
 
     def count(self, variant: Variant, log_odds: np.ndarray, memory: Memory, box: Box) -> None:
         memory.vote(box, log_odds, self._weights[variant])

@@ -125,3 +125,11 @@ def test_a_close_up_makes_no_hole_in_a_face(monkeypatch):
     cheek[top + 58 : top + 100, 242:268] = 255  # with an eye
     right = np.where(truth > 127, 6, -6)
     assert shown(with_close_ups(monkeypatch, frame, right, np.where(cheek > 0, -6, right)), cheek) > 0.99
+
+
+def test_views_from_afar_do_not_close_that_gap_however_sure_they_are(monkeypatch):
+    frame, truth, gap = heads_before_hair(0.125)
+    frame[gap > 0] = 25
+    matte = with_close_ups(monkeypatch, frame, np.where((truth > 127) | (gap > 0), 6, -6), np.where(truth > 127, 6, -2))
+    assert shown(matte, gap) < 0.15
+    assert shown(matte, truth) > 0.98
