@@ -47,10 +47,11 @@ class _Model:
         self._input = self._interpreter.tensor(source["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
-    def run(self, picture: np.ndarray, scales: np.ndarray, offset: float) -> list[np.ndarray]:
-        """`scales` are for blue, green and red. A picture that is too short has its last row repeated."""
+    def run(self, picture: np.ndarray, gains: list[float], scale: float, offset: float) -> list[np.ndarray]:
+        """`gains` are for blue, green and red. A picture that is too short has its last row repeated."""
         width, height = self.size
         rows = picture.reshape(-1, 3 * width)
+        scales = np.array([gain * scale for gain in gains], np.float32)
         _to_rgb(rows, scales, np.float32(offset), self._input().reshape(height, -1))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
@@ -70,7 +71,7 @@ class PersonNetwork(_Model):
         width, height = self.size
         rows = height - 2 * round(height * _PADDING * padded / 2)  # the answer is half as large as the picture
         picture = grid.crop(box, (width, rows))
-        (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, white_balance(grid) * (lift / 255), 0)
+        (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, white_balance(grid), lift / 255, 0)
         odds = odds[: rows // 2]
         return cv2.resize(cv2.flip(odds, 1) if mirrored else odds, (box.width, box.height))
 
@@ -99,7 +100,7 @@ class FaceDetector(_Model):
 
     def find(self, grid: Grid, box: Box, least_score: float) -> list[Face]:
         """The faces in a square box, which may reach outside the grid. They must span a tenth of it or more."""
-        offsets, logits = self.run(grid.crop(box, self.size), white_balance(grid) / 127.5, -1)
+        offsets, logits = self.run(grid.crop(box, self.size), white_balance(grid), 1 / 127.5, -1)
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))
         found = offsets[likely, :3] / self.size[0]

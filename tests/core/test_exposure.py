@@ -19,7 +19,9 @@ def lift_for(frame, truth):
 @pytest.mark.parametrize("lamp", [(0.7, 0.9, 1.0), (1.0, 0.9, 0.75)])
 def test_the_networks_see_the_same_colours_under_any_lamp(lamp):
     frame = scene(behind="city")[0]
-    plain, tinted = (white_balance(Grid((frame * light).astype(np.uint8))) * light for light in (1.0, np.array(lamp)))
+    plain, tinted = (
+        np.multiply(white_balance(Grid((frame * light).astype(np.uint8))), light) for light in (1.0, np.array(lamp))
+    )
     assert tinted / tinted.mean() == pytest.approx(plain / plain.mean(), abs=0.02)
 
 
@@ -38,3 +40,9 @@ def test_only_people_in_the_shade_are_lifted():
 def test_someone_against_the_light_is_shown_whole(name):
     frame, truth = scene(name=name)
     assert iou(Call().show(backlit(frame, truth, 0.3), 15), truth) > 0.93
+
+
+def test_white_is_the_brightest_fifth_of_each_channel():
+    grid = Grid(np.random.default_rng(0).integers(0, (256, 230, 200), (180, 320, 3), np.uint8))
+    white = np.sort(grid.colours[:, ::6, ::6].reshape(3, -1))[:, -324:].mean(1) + 1
+    assert white_balance(grid) == pytest.approx(white.mean() / white)
