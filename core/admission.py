@@ -77,7 +77,7 @@ class Admission:
             return
         agreed = both > _GLIMPSE * area if faces or returning else both > _AGREEMENT * either
         if agreed and (faces or is_new or self._is_sure(grid, memory, crop, first)):
-            if not people.ever_seen and _may_be_remembered(room.evidence[crop.cells][second], at_side):
+            if not people.ever_seen and _was_missed(room.evidence[crop.cells][second], bool(faces) and not at_side):
                 room.forget()  # or their old outline would pass for something new, and show
                 memory.forget_votes()
                 memory.vote(crop, log_odds, 1.0)
@@ -108,10 +108,10 @@ class Admission:
         return bool(log_odds.clip(-9, 9).mean() > _BEYOND_DOUBT)  # or one very sure part would speak for the rest
 
 
-def _may_be_remembered(evidence: np.ndarray, at_side: bool) -> bool:
-    """Whether a scene's first figure, with this evidence from the room, may have been missed and learnt as part of it.
+def _was_missed(evidence: np.ndarray, seated: bool) -> bool:
+    """Whether a scene's first figure, with this evidence from the room, may have been learnt as a part of it.
 
-    Only one that comes in from a side, and hardly matches the room, surely has not.
+    One that is `seated`, with its face in view and clear of the sides, need not match: it may have moved since.
     """
     matching, new = np.count_nonzero(evidence < _MATCHED), np.count_nonzero(evidence > NOVEL)
-    return bool(matching > _ABSORBED * new if at_side else matching or new)
+    return bool(matching or new if seated else matching > _ABSORBED * new)

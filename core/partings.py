@@ -38,29 +38,22 @@ def partings(faces: list[Face], whole: Box) -> list[Parting]:
 
 
 def heed_close_up(log_odds: np.ndarray, box: Box, faces: list[Face], grid: Grid, memory: Memory, weight: float) -> None:
-    """Count its votes on a box between two heads, but not those against an eye, teeth or an ear.
-
-    It knows better than the other views only about what is as dark as hair, and beside the faces.
-    """
-    dark, earlier = _is_dark(grid, box), _mean_vote(memory, box)
-    spared = ~dark
-    for x, y, size, _ in faces:
-        features = Box.centred(x, y, _FEATURES * size, _FEATURES * size).grown(0, box)
-        if features.width > 0 and features.height > 0:
-            spared[features.cells_in(box)] = True
-    votes = np.where(spared & (earlier > SURE_OF_HEAD), np.maximum(log_odds, earlier), log_odds)
-    for earlier_sums in (memory.votes, memory.weights):
-        earlier_sums[box.cells][dark & (votes < 0)] *= _OVERRULED
+    """Count its votes on a box between two heads, but not those against an eye, teeth or an ear."""
+    gap, earlier = _may_be_gap(box, faces, grid), memory.votes[box.cells] / (memory.weights[box.cells] + _TINY)
+    votes = np.where(~gap & (earlier > SURE_OF_HEAD), np.maximum(log_odds, earlier), log_odds)
+    for sums in (memory.votes, memory.weights):
+        sums[box.cells][gap & (votes < 0)] *= _OVERRULED
     memory.vote(box, votes, weight)
 
 
 def hold_gaps(log_odds: np.ndarray, crop: Box, faces: list[Face], grid: Grid, memory: Memory) -> None:
-    """Keep a view from afar, with these `log_odds` for its crop, from closing a dark gap that is open."""
+    """Keep a view from afar, with these `log_odds` for its crop, from closing a gap that is open."""
     for parting in partings(faces, grid.whole):
-        gap = parting.between.grown(0, crop)
-        if gap.width > 0 and gap.height > 0:
-            odds, earlier = log_odds[gap.cells_in(crop)], _mean_vote(memory, gap)
-            np.minimum(odds, earlier, out=odds, where=(earlier < 0) & _is_dark(grid, gap))
+        box = parting.between.grown(0, crop)
+        if box.width > 0 and box.height > 0:
+            odds, votes, weights = log_odds[box.cells_in(crop)], memory.votes[box.cells], memory.weights[box.cells]
+            held = (votes < 0) & (weights > _LEAST_WEIGHT) & _may_be_gap(box, faces, grid)
+            np.minimum(odds, votes / (weights + _TINY), out=odds, where=held)
 
 
 def part_heads(evidence: Evidence, faces: list[Face], whole: Box, memory: Memory, room: Room) -> None:
@@ -71,10 +64,12 @@ def part_heads(evidence: Evidence, faces: list[Face], whole: Box, memory: Memory
         evidence.total[gap] += _PARTING_SAY * against * (room.evidence[gap] < NOVEL)
 
 
-def _is_dark(grid: Grid, box: Box) -> np.ndarray:
+def _may_be_gap(box: Box, faces: list[Face], grid: Grid) -> np.ndarray:
+    """A close-up knows better than other views only about what is as dark as hair, and beside the faces."""
     green = grid.colours[1][box.cells]
-    return green < _DARK * green.mean()
-
-
-def _mean_vote(memory: Memory, box: Box) -> np.ndarray:
-    return memory.votes[box.cells] / (memory.weights[box.cells] + _TINY)
+    dark = green < _DARK * green.mean()
+    for x, y, size, _ in faces:
+        own = Box.centred(x, y, _FEATURES * size, _FEATURES * size).grown(0, box)
+        if own.width > 0 and own.height > 0:
+            dark[own.cells_in(box)] = False
+    return dark
