@@ -4,7 +4,6 @@ The frame is aligned with the remembered room, not with the frame before, so tha
 by its levels: tracked points would slide along the straight edges that rooms are full of.
 """
 
-import math
 from functools import cache
 
 import cv2
@@ -25,15 +24,13 @@ _GREY = 64  # the level by which a change of gain is reckoned
 _STIFFNESS = 1500 * np.diag([1, 1, 1, 1, 10, 10, 1])
 _TREMOR = 0.5  # cells
 _LEAST_MOVE = 0.4  # cells
-_UNEVEN = 0.5  # of the room's step: a camera that turns moves some parts of the picture more than others
-_STILL, _NO_STEP, _CELLS_A_BLOCK = np.eye(2, 3), np.zeros(2), np.array([1, 1, 2])
+_STILL, _CELLS_A_BLOCK = np.eye(2, 3), np.array([1, 1, 2])
 
 
 class Camera:
     def __init__(self, least_shake: float) -> None:
         self._least_shake = least_shake
         self._places = _STILL  # from a block of the remembered room to the frame
-        self._step = _NO_STEP  # the room's (x, y) in the last frame, in blocks
         self._owed = False
         self.measured = False  # in the last frame, which takes time
 
@@ -46,9 +43,8 @@ class Camera:
         until they have added up: those of a trembling desk cancel out.
         """
         shaken = shake > self._least_shake
-        self._step = -flow.typical_step(covered) if shaken else _NO_STEP
         if shaken:
-            self._places = self._places + np.outer(self._step, (0, 0, 1))
+            self._places = self._places - np.outer(flow.typical_step(covered), (0, 0, 1))
         self.measured = self._owed or (shaken and not (busy and shake < _TREMOR))
         self._owed = shaken and not self.measured
         if not self.measured:
@@ -61,11 +57,6 @@ class Camera:
             return None
         self._places = _STILL
         return places
-
-    def own_motion(self, step: np.ndarray) -> float:
-        """How many cells of the people's (x, y) `step` in the last frame are surely not the camera's doing."""
-        room = 2 * self._step
-        return max(math.hypot(*(step - room)) - _UNEVEN * math.hypot(*room), 0.0) if step.any() else 0.0
 
 
 def _align(before: np.ndarray, known: np.ndarray, now: np.ndarray, guess: np.ndarray) -> np.ndarray:

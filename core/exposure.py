@@ -1,4 +1,4 @@
-"""The light in which the networks are shown a picture: they know faces best as a well-set camera gives them."""
+"""The light in which the person networks see a picture: they know people best as a well-set camera shows them."""
 
 from functools import cache
 

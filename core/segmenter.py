@@ -29,7 +29,7 @@ _SCENE_CUT = 0.55  # share of the picture that changed, from which the scene is 
 _FRAME, _PAUSE = 1 / 30, 0.5  # seconds between two frames
 _LESSON_PERIOD = 0.06  # seconds; the room changes slowly
 _REACH = 40  # cells round the last frame's people; anyone beyond must be admitted by the scout
-_NOWHERE, _NO_STEP = Box(0, 0, 0, 0), np.zeros(2)
+_NOWHERE = Box(0, 0, 0, 0)
 
 
 class Segmenter:
@@ -46,16 +46,12 @@ class Segmenter:
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._upheaval = 0.0  # the share of the people that looks new
-        self._step = _NO_STEP  # the people's (x, y) in cells, between the last two cuts
+        self._motion = 0.0  # of the people, in cells between the last two cuts
 
     @property
     def coasted(self) -> bool:
         """Whether the last frame kept the cut of an earlier one."""
         return self._since_cut > 0
-
-    @property
-    def _motion(self) -> float:
-        return math.hypot(*self._step)
 
     def segment(self, grid: Grid, seconds: float, strokes: tuple[Stroke, ...]) -> Edge:
         """`seconds` is the time since the last frame. One that is not cut still gets an edge that fits it."""
@@ -80,8 +76,7 @@ class Segmenter:
 
         if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
             self._since_lesson = 0.0
-            # A stranger's flow spills over the user.
-            motion = 0.0 if self.people.strangers.about else self._camera.own_motion(self._step)
+            motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
             self._room.learn(grid, self._tracer.covered, self._evidence.belief, self._evidence.verdicts(), motion)
             if self._config.person_network:
                 self._furniture.search(grid, self._tracer.outline, self._memory, self.people.faces)
@@ -110,7 +105,7 @@ class Segmenter:
             self._start(grid)
         else:
             speed = self._ask_scout(grid, seconds)
-        self._last, self._count, self._step = grid, self._count + 1, _NO_STEP
+        self._last, self._count, self._motion = grid, self._count + 1, 0.0
         self._since_lesson += seconds
         self._lap("networks")
 
@@ -140,7 +135,7 @@ class Segmenter:
 
         learn, hurried = not self._scout.strained, self._camera.measured and self._since_lesson > _LESSON_PERIOD
         labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn, hurried)
-        self._step = memory.flow.mean(person)
+        self._motion = math.hypot(*memory.flow.mean(person))
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
         return labels

@@ -79,12 +79,3 @@ def test_nor_does_the_noise_on_a_plain_one():
     wall = np.broadcast_to(np.linspace(90, 140, 640)[:, None], (360, 640, 3))
     moved = followed(wall.astype(np.uint8), [shifted(0)] * 30, noise=lambda: rng.normal(0, 20, wall.shape))
     assert (moved == shifted(0)).all()
-
-
-def test_people_who_only_move_with_the_room_have_no_motion_of_their_own():
-    before, now = (Grid(cv2.warpAffine(room("library"), shifted(x), (640, 360))) for x in (0, 6))
-    camera, flow = Camera(0.1), Flow(before)
-    flow.update(now, 1.0)
-    camera.follow(now, Room(before, AUTO), flow, np.zeros((180, 320), np.uint8), np.ones(3, np.float32), 3.0, False)
-    assert camera.own_motion(np.array([3.0, 0.0])) == 0
-    assert camera.own_motion(np.array([-3.0, 0.0])) > 3
