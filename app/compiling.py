@@ -47,7 +47,7 @@ def get_ready(progress: Callable[[float], None]) -> None:
 
 def serve() -> None:
     """What a helper does: for each line that it reads, it takes the step of that number and prints a line."""
-    gc.disable()  # collecting takes a sixth of the time, and without it a helper needs some 500 MB for a few seconds
+    gc.disable()  # even rare collections take up to a tenth of the time, and a helper lives only for seconds
     for line in sys.stdin:
         STEPS[int(line)]()
         print(flush=True)
