@@ -110,9 +110,14 @@ class Grid:
         self.colours = shrunk(self.frame, (self.width, self.height))
 
     @cached_property
+    def level(self) -> float:
+        """The mean of green, plus 1 so that it can divide."""
+        return cv2.mean(self.colours[1])[0] + 1
+
+    @cached_property
     def boost(self) -> float:
         """The gain that lifts a dim picture to a level that the networks know."""
-        return min(max(_USUAL_LEVEL / (cv2.mean(self.colours[1])[0] + 1), 1.0), 3.0)
+        return min(max(_USUAL_LEVEL / self.level, 1.0), 3.0)
 
     def crop(self, box: Box, size: tuple[int, int]) -> np.ndarray:
         """The box, cut from the frame and scaled to a BGR picture of `size`. What lies outside the frame is black."""

@@ -1,7 +1,5 @@
 """A webcam's first frames are often dark or out of focus, and what is learnt from those is not worth keeping."""
 
-import cv2
-
 from core.cut import neighbour_difference
 from core.grid import Grid
 
@@ -25,4 +23,4 @@ class Settling:
 
 
 def _clarity(grid: Grid) -> tuple[float, float]:
-    return cv2.mean(grid.colours[1])[0] + 1, neighbour_difference(grid.colours) + _FLAT
+    return grid.level, neighbour_difference(grid.colours) + _FLAT
