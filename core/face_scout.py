@@ -72,6 +72,10 @@ class FaceScout:
             found = self._search(grid, boxes[searches % len(boxes)])
         self._mark(grid, memory, found)
 
+    def overview(self, grid: Grid) -> np.ndarray:
+        """The known faces' log-odds for the whole grid."""
+        return np.max([head_and_shoulders(face, grid, self._config) for face in self._people.faces], axis=0)
+
     def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
         """A face that was found now would call for a cut, so coasting frames are left alone."""
 
@@ -92,7 +96,7 @@ class FaceScout:
             return
         arrived = len(people.faces) > before
         if arrived or self._config.anchored:
-            log_odds = np.max([head_and_shoulders(face, grid, self._config) for face in people.faces], axis=0)
+            log_odds = self.overview(grid)
             if arrived:
                 memory.forget_votes()
                 people.admit(log_odds > _CORE, memory)

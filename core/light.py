@@ -9,6 +9,16 @@ _OCTAVES = 4  # each way
 _DARKEST, _BRIGHTEST = 4, 248  # values outside are clipped, and say nothing of the gain
 
 
+def exceeds(gain: np.ndarray, share: float) -> bool:
+    """Whether it changes any channel by more than that."""
+    return max(abs(factor - 1) for factor in gain.tolist()) > share
+
+
+def relit(planes: np.ndarray, gain: np.ndarray) -> np.ndarray:
+    """Three planes under a changed light, of the same type."""
+    return np.minimum(planes * gain[:, None, None], 255).astype(planes.dtype, copy=False)
+
+
 @kernel
 def light_gain(now: np.ndarray, before: np.ndarray) -> np.ndarray:
     """The factor by which each channel of most cells changed. Both are (5, N) samples of the same cells."""

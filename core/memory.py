@@ -10,6 +10,7 @@ from core.scan import marked
 
 f32 = np.float32
 u32 = np.uint32
+DENIED = -1.0  # the sum of the votes, below which they are fresh and against a cell
 _LEAST_MOTION = 0.1  # cells
 _BAND_MARGIN = 20  # of 255 in the softened outline: beyond it a cell is all person or all room
 _HARMLESS = 0.1  # the share of such a change that still counts
@@ -32,6 +33,10 @@ class Memory:
     def vote(self, box: Box, log_odds: np.ndarray, weight: float, only_against: bool = False) -> None:
         """`log_odds` is float32, in the box's shape."""
         _vote(self._config.numbers, log_odds, f32(weight), only_against, box.top, box.left, self._maps)
+
+    def deny(self, cells: np.ndarray) -> None:
+        """Put the strongest vote against the cells of a boolean mask in place of all others."""
+        self.votes[cells], self.weights[cells] = -self._config.vote_floor, 1
 
     def remember_matte(self, labels: np.ndarray, band: np.ndarray, alphas: np.ndarray) -> None:
         self.alpha[:] = labels

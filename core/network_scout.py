@@ -12,7 +12,7 @@ from core.exposure import backlight_lift
 from core.grid import Box, Grid
 from core.head_rules import spare_hats
 from core.memory import Memory
-from core.networks import BRISK, FINE, QUICK, Variant
+from core.networks import BRISK, FINE, QUICK, SURVEY, Variant
 from core.partings import Parting, heed_close_up, hold_gaps, partings
 from core.people import People
 from core.room import Room
@@ -36,6 +36,7 @@ _ROTA: tuple[_Look | str, ...] = (
 _SPARE_LOOKS = (_CLOSE, _SECOND, _SECOND_CLOSE)  # which give way to a close-up of two heads
 _FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
 _LONGEST_BURST = 2
+_LEISURE = 0.06  # seconds between frames, from which each has time for a network and for learning
 _TIP = 14  # cells
 _EMPTY_PERIOD = 0.1  # seconds between surveys of an empty room in which nothing stirs
 _STIR_PERIOD = 0.5  # and of one in which something stirs away from the people
@@ -71,6 +72,10 @@ class NetworkScout:
             self._voters.vote(FINE, grid, memory, crops.loose(box, grid.whole, self._config))
         self._voters.credit, self._burst = 0.0, 0
 
+    def overview(self, grid: Grid) -> np.ndarray:
+        """Log-odds for the whole grid, which are not counted."""
+        return self._voters.ask(SURVEY, grid, grid.whole, mirrored=False)
+
     def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
         """A coasting frame has time to spare, so the networks run there when they can."""
         self._coasted += seconds
@@ -93,7 +98,7 @@ class NetworkScout:
         self._since_survey += seconds
         self._since_faces += seconds
         self._earn(seconds - coasted, pace)
-        credit = self._voters.credit
+        credit, hurried = self._voters.credit, seconds - coasted < _LEISURE
         waited, self.waiting = self.waiting, False
         if box is None:
             if self._since_survey >= _EMPTY_PERIOD or room.stirs(box):
@@ -112,10 +117,10 @@ class NetworkScout:
             self.waiting = self._burst >= _LONGEST_BURST or (shaken and not waited)
             if not self.waiting:
                 self._skip_chore()
-                self._take_turn(grid, memory, room, box, BRISK)
+                self._take_turn(grid, memory, room, box, BRISK if hurried else FINE)
         self._stirred = box is not None and self._since_survey >= _STIR_PERIOD and room.stirs(box)
         ran = box is not None and self._voters.credit < credit
-        self._burst = self._burst + 1 if ran and self._burst <= _LONGEST_BURST else 0
+        self._burst = self._burst + 1 if ran and hurried and self._burst <= _LONGEST_BURST else 0
 
     def _look_hard(self, grid: Grid, memory: Memory, room: Room) -> None:
         """At people behind whom no room is known: a still picture gets no second chance."""

@@ -1,6 +1,7 @@
 """The room as each cell last showed it: the local half of the "global-local" background that Yu et al. suggest."""
 
 import math
+from types import EllipsisType
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from core.compiled import Numbers, kernel, zeroed
 from core.config import Config
 from core.grid import Box, Grid
+from core.light import exceeds, relit
 
 f32 = np.float32
 NOVEL = 1.5  # evidence from which a cell shows something new
@@ -19,6 +21,7 @@ _SCREEN = 4.0  # restlessness that is more than noise
 _TRUST_REGAINED = 0.05  # at each comparison
 _SWAY, _SWEEP = 3.0, 6.0  # cells by which the camera moves: up to the first, the memory keeps in step with it
 _STRIPS = 8
+_SLIGHT = 0.03  # a change of light that can wait for the next lesson
 _BLOWN_OUT = 236  # such a cell has no hue left to show that it is the same wall, only brighter
 
 
@@ -41,17 +44,29 @@ class Room:
             plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))
 
-    def forget(self) -> None:
-        self.support[:] = self.evidence[:] = self.restlessness[:] = 0
+    def forget(self, cells: np.ndarray | EllipsisType = ...) -> None:
+        """A boolean mask, or all."""
+        self.support[cells] = self.evidence[cells] = self.restlessness[cells] = 0
 
-    def compare(self, grid: Grid, gain: np.ndarray, covered: np.ndarray, noise: float, shake: float = 0.0) -> None:
-        """Set `evidence` for this frame.
+    def adopt(self, grid: Grid, cells: np.ndarray) -> None:
+        """Take the cells of a boolean mask to show the room as it now is."""
+        np.divide(grid.colours, self.light[:, None, None], self.colours, where=cells)
+        self.difference[cells], self.support[cells] = 0, np.maximum(self.support[cells], _ESTABLISHED)
 
-        `covered` marks the cells that people covered in the last one, and `shake` is how far the camera has moved.
+    def compare(self, grid: Grid, gain: np.ndarray, noise: float) -> None:
+        """Set `difference` for this frame."""
+        numbers = self._config.numbers
+        self.light *= gain
+        if exceeds(self.light, _SLIGHT):  # the edge reads `colours` as they are
+            self.colours, self.light[:] = relit(self.colours, self.light), 1
+        _compare(numbers, grid.colours, self.colours, self.light, noise, self.restlessness, self.difference)
+
+    def weigh(self, covered: np.ndarray, shake: float = 0.0) -> None:
+        """Set `evidence` from `difference`.
+
+        `covered` marks the cells that people covered in the last frame, and `shake` is how far the camera has moved.
         """
         config = self._config
-        self.light *= gain
-        _compare(config.numbers, grid.colours, self.colours, self.light, noise, self.restlessness, self.difference)
         # People upset a few strips of the picture; a new lamp or a camera that could not be followed upsets most.
         upset = sorted(_upset_shares(self.difference, self.support, covered).tolist())[_STRIPS // 2 - 1]
         deserved = (config.upset_limit - upset) / (0.8 * config.upset_limit)

@@ -14,9 +14,11 @@ from core.face_scout import FaceScout
 from core.furniture import Furniture
 from core.grid import PHASES, Box, Grid, lattice
 from core.head_rules import keep_heads
+from core.lamps import follow_lamps
 from core.light import light_gain, sensor_noise
 from core.memory import Memory
 from core.network_scout import NetworkScout
+from core.overgrowth import Overgrowth
 from core.palette import Palette
 from core.people import People
 from core.room import Room
@@ -71,6 +73,8 @@ class Segmenter:
 
     def _cut(self, grid: Grid, seconds: float) -> None:
         labels = self._label(grid, seconds)
+        if self._overgrown(grid, labels):
+            labels = self._label(grid, _FRAME)
         self._tracer.trace(grid, labels, self.people.faces)
         self._lap("edge")
 
@@ -81,6 +85,11 @@ class Segmenter:
             if self._config.person_network:
                 self._furniture.search(grid, self._tracer.outline, self._memory, self.people.faces)
         self._lap("room")
+
+    def _overgrown(self, grid: Grid, labels: np.ndarray) -> bool:
+        overgrowth, memory = self._overgrowth, self._memory
+        suspected = bool(self.people.faces) and not self._started and overgrowth.suspects(labels, memory)
+        return suspected and overgrowth.refute(labels, self._scout.overview(grid), memory, self._room)
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
@@ -148,6 +157,7 @@ class Segmenter:
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
         self._tracer = Tracer(grid, self._config, self._memory, self._room, self._evidence)
         self._camera, self._palette, self._settling = Camera(self._config.shake), Palette(), Settling(grid)
+        self._overgrowth = Overgrowth()
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -167,12 +177,16 @@ class Segmenter:
         self.people.follow(self._memory, seconds, shake / grid.width * (1 - self._room.trust))
         if self.circle.mixtures:
             self.circle.mixtures.relight(gain)
+        self._tracer.relight(gain)
         self._lap("motion")
         matrix = self._camera.follow(grid, self._room, self._memory.flow, covered, gain, shake, self._scout.waiting)
         if matrix is not None:
             self._room.move(matrix)
             self._furniture.move(matrix, grid)
-        self._room.compare(grid, gain, covered, noise, shake)
+        self._room.compare(grid, gain, noise)
+        if self.people.faces:
+            follow_lamps(grid, self._room, self._memory, covered, self._scout.overview)
+        self._room.weigh(covered, shake)
         self._lap("room")
         return gain
 

@@ -9,6 +9,7 @@ from core.gaps import open_gaps
 from core.grid import Grid
 from core.hair import loosen_hair
 from core.heads import as_rows
+from core.light import exceeds, relit
 from core.memory import Memory
 from core.networks import Face
 from core.outline import Outline
@@ -16,6 +17,7 @@ from core.room import Room
 from core.touch_up import TouchUp
 
 _COVERED = 12  # of the softened outline: the people and a cell round them
+_JUMP = 0.1  # of the light, between two cuts
 
 
 class Tracer:
@@ -27,6 +29,11 @@ class Tracer:
         # As the last cut left them: the cells that the people cover, and `Edge.softened`.
         self.covered = self.softened = np.zeros((grid.height, grid.width), np.uint8)
         self._edge = Edge.like(self.softened, 0, grid)
+
+    def relight(self, gain: np.ndarray) -> None:
+        """Or the next edge would take a jump of the light for motion."""
+        if exceeds(gain, _JUMP):
+            self._edge = self._edge._replace(colours=relit(self._edge.colours, gain))
 
     def trace(self, grid: Grid, labels: np.ndarray, faces: list[Face]) -> None:
         """The matte also goes to the memory."""

@@ -14,6 +14,7 @@ from core.furniture import Furniture
 from core.grid import Grid, lattice
 from core.islands import Islands
 from core.judge import judge
+from core.lamps import follow_lamps
 from core.memory import Memory
 from core.mirror import mirror
 from core.networks import Face
@@ -93,6 +94,11 @@ def _palette() -> None:
     Palette().discount(grid, evidence, Memory(grid, AUTO), Room(grid, AUTO), _FACES, grid.whole)
 
 
+def _lamps() -> None:
+    grid = _grid()
+    follow_lamps(grid, Room(grid, AUTO), Memory(grid, AUTO), _labels(grid), _labels)
+
+
 def _empty_room() -> None:
     """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
     segmenter = Segmenter(AUTO, Stopwatch())
@@ -114,4 +120,4 @@ def _yuv() -> None:
 
 # Processes that share the steps should end together, so the quick ones come last. The first compiles the edge, which
 # is in the cache by the time that the fourth needs it.
-STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv, _palette)
+STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv, _palette, _lamps)

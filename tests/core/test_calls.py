@@ -77,7 +77,8 @@ def test_the_remembered_room_stands_down_while_the_camera_sweeps(step, trusted):
     behind.support[:] = 1
     changed = room().copy()
     changed[200:, :80] = (255, 0, 255)
-    behind.compare(Grid(changed), np.ones(3, np.float32), nobody, 1.0, step)
+    behind.compare(Grid(changed), np.ones(3, np.float32), 1.0)
+    behind.weigh(nobody, step)
     assert behind.evidence.any() == trusted
 
 

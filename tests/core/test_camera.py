@@ -36,7 +36,8 @@ def followed(picture, views, busy=False, gain=1.0, sitter=False, noise=lambda: 0
         if (move := camera.follow(grid, memory, flow, covered, gains, 0.25, busy)) is not None:
             memory.move(move)
             total = np.vstack([move, (0, 0, 1)]) @ total
-        memory.compare(grid, gains, covered, 1.0)
+        memory.compare(grid, gains, 1.0)
+        memory.weigh(covered)
         memory.learn(grid, covered, belief, belief, 0.0)
     return total[:2]
 

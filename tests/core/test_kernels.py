@@ -179,15 +179,18 @@ def test_the_room_knows_itself_and_a_shadow_from_something_new():
     memory, belief = Room(grid, AUTO), np.full((180, 320), -6, np.float32)
     belief[:, :20] = 6
     for _ in range(10):
-        memory.compare(grid, NO_GAIN, nobody, 1.0)
+        memory.compare(grid, NO_GAIN, 1.0)
+        memory.weigh(nobody)
         memory.learn(grid, nobody, belief, belief, 0.0)
     frame[100:140, 200:240], frame[100:140, 300:340] = (20, 160, 20), frame[100:140, 300:340] * 0.93
-    memory.compare(Grid(cv2.multiply(frame, (0.5, 0.5, 0.5, 0))), NO_GAIN / 2, nobody, 1.0)
+    memory.compare(Grid(cv2.multiply(frame, (0.5, 0.5, 0.5, 0))), NO_GAIN / 2, 1.0)
+    memory.weigh(nobody)
     assert (memory.evidence[52:68, 102:118] > 3).all()
     assert (memory.evidence[52:68, 152:168] < 0).all()
     assert (memory.evidence[100:, 20:] < -1).all()
     assert not memory.evidence[:, :20].any()  # what the scout takes for a person is never learnt
-    memory.compare(Grid(room("library")), NO_GAIN, nobody, 1.0)
+    memory.compare(Grid(room("library")), NO_GAIN, 1.0)
+    memory.weigh(nobody)
     assert not memory.evidence.any()  # it stands down
 
 
@@ -196,7 +199,8 @@ def test_a_pale_wall_may_brighten_but_what_is_blown_out_before_it_is_new(wall, s
     frame, nobody = np.full((180, 320, 3), wall, np.uint8), np.zeros((180, 320), np.uint8)
     memory = Room(Grid(frame), AUTO)
     memory.support[:], frame[40:80, 140:180] = 1, seen
-    memory.compare(Grid(frame), NO_GAIN, nobody, 1.0)
+    memory.compare(Grid(frame), NO_GAIN, 1.0)
+    memory.weigh(nobody)
     assert ((memory.evidence[40:80, 140:180] > 0) == new).all()
 
 
