@@ -15,6 +15,7 @@ from core.bars import Bars, Inset
 from core.brushes import Stroke
 from core.composite import Canvas
 from core.config import DEFAULTS, Config
+from core.flicker import Flicker
 from core.grid import Box, Grid, Shares
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
@@ -69,7 +70,7 @@ class Engine:
         self.strokes: tuple[Stroke, ...] = ()
         self._stopwatch = Stopwatch()
         self._segmenter = Segmenter(config or DEFAULTS[mode], self._stopwatch)
-        self._bars, self._backdrop = Bars(), Backdrop()
+        self._bars, self._backdrop, self._flicker = Bars(), Backdrop(), Flicker()
         self._canvas: Canvas | None = None
         self._timestamp = -math.inf
         self._last: tuple[Result, tuple[int, int], Inset | None] | None = None
@@ -94,6 +95,7 @@ class Engine:
         seconds = min(interval, _LONGEST_INTERVAL) if interval > 0 else _USUAL_INTERVAL
         inset = self._bars.follow(frame)
         grid = Grid(inset.cut(frame) if inset else frame)
+        self._flicker.remove(grid)
         self._stopwatch.lap("shrink")
 
         people = self._segmenter.people
@@ -103,7 +105,7 @@ class Engine:
         if not (self.reuse_image and canvas and canvas.background is backdrop):
             canvas = Canvas(backdrop)
         self._canvas = canvas if self.reuse_image else None
-        image, matte = canvas.draw(grid.frame, edge, _LIGHT_WRAP * self.light_wrap)
+        image, matte = canvas.draw(grid.frame, self._flicker.put_back(edge), _LIGHT_WRAP * self.light_wrap)
 
         box, overlay = people.box, Overlay(backdrop, canvas.strips)
         result = Result(cast(Kind, image), matte, box and box.shares(grid.whole), overlay)

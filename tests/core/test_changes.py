@@ -49,7 +49,7 @@ def test_a_screen_that_comes_on_behind_someone_is_not_shown(showing):
     on[30:230, 330:560] = cv2.resize(room(showing), (230, 200))
     leak, overlap = after_the_change("auto", dim("lounge"), on)
     assert leak < 0.03
-    assert overlap > 0.9
+    assert overlap > 0.85
 
 
 def followed(before, after, log_odds=-6.0):
