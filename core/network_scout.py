@@ -73,8 +73,10 @@ class NetworkScout:
         self._voters.credit, self._burst = 0.0, 0
 
     def overview(self, grid: Grid) -> np.ndarray:
-        """Log-odds for the whole grid, which are not counted."""
-        return self._voters.ask(SURVEY, grid, grid.whole, mirrored=False)
+        """Log-odds for the whole grid, which are not counted. If they miss the known faces, they rule out nothing."""
+        log_odds = self._voters.ask(SURVEY, grid, grid.whole, mirrored=False)
+        sees_someone = any(log_odds[int(face.y), int(face.x)] > 0 for face in self._people.faces)
+        return log_odds if sees_someone else np.full_like(log_odds, self._config.vote_limit)
 
     def idle(self, grid: Grid, memory: Memory, room: Room, seconds: float) -> None:
         """A coasting frame has time to spare, so the networks run there when they can."""

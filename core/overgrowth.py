@@ -15,21 +15,22 @@ _SURE = -3.0  # log-odds
 
 class Overgrowth:
     def __init__(self) -> None:
-        self._accepted = 0  # squares that the scout has been asked about
+        self._asked_about = 0  # squares
 
-    def suspects(self, labels: np.ndarray, memory: Memory) -> bool:
-        """Whether the labels of a cut have grown so, since the scout was last asked."""
-        squares = _squares(labels[_SOME] & _unbacked(memory.votes[_SOME], memory.alpha[_SOME]), _SUSPECT)
-        grown = squares > self._accepted + _GROWTH
-        self._accepted = squares if grown else min(self._accepted, squares)
+    def suspects(self, labels: np.ndarray, kept: np.ndarray, memory: Memory) -> bool:
+        """Whether a cut's labels have grown so since the scout was last asked, but for what Keep strokes claim."""
+        unbacked = _unbacked(memory.votes[_SOME], memory.alpha[_SOME])
+        squares = _squares((labels[_SOME] > kept[_SOME]) & unbacked, _SUSPECT)
+        grown = squares > self._asked_about + _GROWTH
+        self._asked_about = squares if grown else min(self._asked_about, squares)
         return grown
 
-    def refute(self, labels: np.ndarray, log_odds: np.ndarray, memory: Memory, room: Room) -> bool:
+    @staticmethod
+    def refute(labels: np.ndarray, kept: np.ndarray, log_odds: np.ndarray, memory: Memory, room: Room) -> bool:
         """If the scout's `log_odds` for the whole grid are against a broad part of them, make the next cut agree."""
         unbacked = _unbacked(memory.votes, memory.alpha)
-        if _squares((labels & unbacked & (log_odds < _SURE))[_SOME], _REFUTED) < _LEAST_REFUTED:
+        if _squares(((labels > kept) & unbacked & (log_odds < _SURE))[_SOME], _REFUTED) < _LEAST_REFUTED:
             return False
-        self._accepted = 0
         room.forget(room.difference > 1)
         memory.deny(unbacked & (log_odds < 0))
         return True
@@ -41,5 +42,5 @@ def _unbacked(votes: np.ndarray, alpha: np.ndarray) -> np.ndarray:
 
 
 def _squares(cells: np.ndarray, side: int) -> int:
-    """How many squares lie wholly in a uint8 mask."""
-    return cv2.countNonZero(cv2.erode(cells, np.ones((side, side), np.uint8), borderValue=0))
+    """How many squares lie wholly in a boolean mask."""
+    return cv2.countNonZero(cv2.erode(cells.view(np.uint8), np.ones((side, side), np.uint8), borderValue=0))

@@ -55,6 +55,11 @@ class Segmenter:
         """Whether the last frame kept the cut of an earlier one."""
         return self._since_cut > 0
 
+    @property
+    def _has_overview(self) -> bool:
+        """Whether the scout can say where nobody is. Networks miss someone whose face is not yet in the picture."""
+        return self._config.anchored and bool(self.people.faces)
+
     def segment(self, grid: Grid, seconds: float, strokes: tuple[Stroke, ...]) -> Edge:
         """`seconds` is the time since the last frame. One that is not cut still gets an edge that fits it."""
         self._since_cut += seconds
@@ -73,7 +78,7 @@ class Segmenter:
 
     def _cut(self, grid: Grid, seconds: float) -> None:
         labels = self._label(grid, seconds)
-        if self._overgrown(grid, labels):
+        while self._overgrown(grid, labels):
             labels = self._label(grid, _FRAME)
         self._tracer.trace(grid, labels, self.people.faces)
         self._lap("edge")
@@ -87,9 +92,13 @@ class Segmenter:
         self._lap("room")
 
     def _overgrown(self, grid: Grid, labels: np.ndarray) -> bool:
-        overgrowth, memory = self._overgrowth, self._memory
-        suspected = bool(self.people.faces) and not self._started and overgrowth.suspects(labels, memory)
-        return suspected and overgrowth.refute(labels, self._scout.overview(grid), memory, self._room)
+        """Whether the scout has refuted a part of the labels, so that the frame must be cut again."""
+        if self._started or not self._has_overview:
+            return False
+        overgrowth, memory, kept = self._overgrowth, self._memory, self._evidence.kept
+        if not overgrowth.suspects(labels, kept, memory):
+            return False
+        return overgrowth.refute(labels, kept, self._scout.overview(grid), memory, self._room)
 
     def _may_coast(self, grid: Grid) -> bool:
         config, last = self._config, self._last
@@ -184,7 +193,7 @@ class Segmenter:
             self._room.move(matrix)
             self._furniture.move(matrix, grid)
         self._room.compare(grid, gain, noise)
-        if self.people.faces:
+        if self._has_overview:
             follow_lamps(grid, self._room, self._memory, covered, self._scout.overview)
         self._room.weigh(covered, shake)
         self._lap("room")

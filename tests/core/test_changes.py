@@ -4,10 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+from core import Stroke
 from core.config import AUTO
 from core.grid import Grid
 from core.lamps import follow_lamps
 from core.memory import Memory
+from core.network_scout import NetworkScout
+from core.networks import Face, PersonNetwork
+from core.people import People
 from core.room import Room
 from core.voters import Voters
 from tests.scenes import Call, away_from, iou, place, room, scene, shown
@@ -50,6 +54,26 @@ def test_a_screen_that_comes_on_behind_someone_is_not_shown(showing):
     leak, overlap = after_the_change("auto", dim("lounge"), on)
     assert leak < 0.03
     assert overlap > 0.85
+
+
+def test_a_large_thing_that_is_kept_does_not_make_the_room_be_forgotten(monkeypatch):
+    call, frame, forgotten = Call(), room().copy(), []
+    frame[120:340, 420:600] = (200, 60, 20)
+    place(frame, "collins", 0.45)
+    call.show(frame, 20)
+    monkeypatch.setattr(Room, "forget", lambda *arguments: forgotten.append(arguments))
+    call.engine.strokes = (Stroke(True, ((0.8, 0.55), (0.8, 0.72)), radius=0.35),)
+    assert call.show(frame, 30)[190:270, 470:555].min() == 255
+    assert not forgotten
+
+
+def test_a_network_that_misses_the_known_face_rules_nothing_out(monkeypatch):
+    monkeypatch.setattr(
+        PersonNetwork, "log_odds", lambda network, grid, box, *options: np.full((box.height, box.width), -9, "f")
+    )
+    scout = NetworkScout(AUTO, people := People())
+    people.meet([Face(160, 60, 30)])
+    assert scout.overview(Grid(scene()[0])).min() > 0
 
 
 def followed(before, after, log_odds=-6.0):
