@@ -9,7 +9,7 @@ from core.grid import Grid
 f32 = np.float32
 _WATCHED = np.s_[1, 2::4, 8::16]  # some cells of green
 _LOGS = np.log(np.arange(256, dtype=f32) + 4)
-_FIRST, _IDLE_TURN = 8, 4  # frames: after the first, one in so many is looked at. At 30 a second, 50 Hz repeats in 3.
+_FIRST, _IDLE_TURN = 8, 16  # frames: after the first, one in so many is looked at. At 30 a second, 50 Hz repeats in 3
 _RATE = 0.15  # at which the usual levels, and the strength of the bands, follow each look
 _ON, _OFF, _MOST_AT_ONCE = 0.008, 0.003, 0.05  # that strength, as a share of the level
 _UNEVEN, _UNEVEN_ON = 0.5, 0.15  # what counts against it, of the spread along a row: without bands, and with them

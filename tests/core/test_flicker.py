@@ -30,7 +30,7 @@ def evened(frames):
 @pytest.mark.parametrize("start", [0, 30])
 def test_bands_are_taken_out_of_the_grid(start):
     frame = scene()[0]
-    *_, (before, after) = evened(banded(frame, n, 0.06 * (n >= start)) for n in range(start + 30))
+    *_, (before, after) = evened(banded(frame, n, 0.06 * (n >= start)) for n in range(start + 60))
     clean = Grid(frame).colours.astype(int)
     assert np.abs(after - clean).mean() < 0.25 * np.abs(before - clean).mean()
 
