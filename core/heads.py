@@ -1,6 +1,5 @@
 """Faces in the form that kernels take. They have `on_head` compiled in: after changing it, delete numba's cache."""
 
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -10,12 +9,7 @@ from core.networks import Face
 
 
 def as_rows(faces: list[Face]) -> np.ndarray:
-    """Shape (N, 4): x, y, size and score. The array is shared, and must not be changed."""
-    return _rows(*faces)
-
-
-@lru_cache(1)
-def _rows(*faces: Face) -> np.ndarray:
+    """Shape (N, 4): x, y, size and score."""
     return np.fromiter(chain(*faces), np.float32).reshape(-1, len(Face._fields))
 
 

@@ -9,7 +9,6 @@ from core.room import Room
 _SOME = np.s_[::4, ::4]  # the cells that are counted
 _SUSPECT, _REFUTED = 3, 4  # the side of a square of those that makes an area broad: an arm is thinner
 _GROWTH, _LEAST_REFUTED = 15, 12  # such squares
-_LEAST_CELLS = 36  # fewer cannot hold that growth, which spares most cuts the count
 _BACKED = 0.3  # the sum of the votes
 _SURE = -3.0  # log-odds
 
@@ -20,10 +19,8 @@ class Overgrowth:
 
     def suspects(self, labels: np.ndarray, kept: np.ndarray, memory: Memory) -> bool:
         """Whether a cut's labels have grown so since the scout was last asked, but for what Keep strokes claim."""
-        votes = memory.votes[_SOME]
-        if not self._asked_about and np.count_nonzero(labels[_SOME] & (votes < _BACKED)) < _LEAST_CELLS:
-            return False
-        squares = _squares((labels[_SOME] > kept[_SOME]) & _unbacked(votes, memory.alpha[_SOME]), _SUSPECT)
+        unbacked = _unbacked(memory.votes[_SOME], memory.alpha[_SOME])
+        squares = _squares((labels[_SOME] > kept[_SOME]) & unbacked, _SUSPECT)
         grown = squares > self._asked_about + _GROWTH
         self._asked_about = squares if grown else min(self._asked_about, squares)
         return grown
