@@ -15,6 +15,7 @@ _SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that 
 PHASES = 7
 _USUAL_LEVEL = 80
 _LEAST_SIDE = 96  # OpenCV's optical flow crashes on a picture that is too few patches high
+_LEAST_DENSITY = 0.6  # cells for each pixel of a crop, from which it is taken from the grid and not from the frame
 Shares = tuple[float, float, float, float]  # left, top, right and bottom, each in [0, 1]
 
 
@@ -120,12 +121,14 @@ class Grid:
         return min(max(_USUAL_LEVEL / self.level, 1.0), 3.0)
 
     def crop(self, box: Box, size: tuple[int, int]) -> np.ndarray:
-        """The box, cut from the frame and scaled to a BGR picture of `size`. What lies outside the frame is black."""
+        """The box, scaled to a BGR picture of `size`. What lies outside the frame is black."""
         inside = box.grown(0, self.whole)
         picture = np.zeros((size[1], size[0], 3), np.uint8)
         if inside.width > 0 and inside.height > 0:
             target = picture[_scaled(inside, box, picture.shape)]
-            scale_part(self.frame, *_scaled(inside, self.whole, self.frame.shape), target)
+            sharp = box.height >= _LEAST_DENSITY * size[1] and box.width >= _LEAST_DENSITY * size[0]
+            source = cv2.merge(list(self.colours)) if sharp else self.frame
+            scale_part(source, *_scaled(inside, self.whole, source.shape), target)
         return picture
 
     def samples(self, cells: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from core.compiled import kernel, plain, zeroed
 from core.yuv import Picture, Size, Yuv
 
 f32 = np.float32
+u64 = np.uint64
 _WIDEST_WINDOW = 16  # pixels each way: their sum must fit 16 bits
 
 
@@ -64,8 +65,9 @@ def _windows(pixels: int, cells: int) -> tuple[np.ndarray, int]:
 def _average(frame: np.ndarray, tops: np.ndarray, tall: int, lefts: np.ndarray, wide: int, colours: np.ndarray) -> None:
     """Box averages in one reading of the frame (height, channels * width): a third of the time of OpenCV's best."""
     length, channels, scale = frame.shape[1], len(colours), f32(1 / (tall * wide))
-    columns, boxes = zeroed(np.empty(length + 3, np.uint16)), np.empty(length, np.uint16)
+    columns, boxes = zeroed(np.empty(length + 3, np.uint16)), np.empty(length + 1, np.uint16)
     sums, starts = np.empty((3, len(lefts)), np.uint16), length - channels * (wide - 1)
+    words = np.empty(len(lefts), u64)
     for y in range(len(tops)):
         # Two rows, then two columns, at a time. The factors of 0 or 1 start a sum and drop an odd one's partner.
         for row in range(0, tall, 2):
@@ -82,9 +84,12 @@ def _average(frame: np.ndarray, tops: np.ndarray, tall: int, lefts: np.ndarray, 
             for x in range(len(lefts)):
                 sums[0, x] = boxes[lefts[x]]
         else:
-            for x in range(len(lefts)):
-                i = np.uint64(3) * lefts[x]
-                sums[0, x], sums[1, x], sums[2, x] = boxes[i], boxes[i + np.uint64(1)], boxes[i + np.uint64(2)]
+            for x in range(len(lefts)):  # with a fourth sum that is not needed, the compiler makes this one load
+                i = u64(3) * lefts[x]
+                words[x] = boxes[i] | boxes[i + u64(1)] << 16 | boxes[i + u64(2)] << 32 | boxes[i + u64(3)] << 48
+            for channel in range(3):
+                for x in range(len(lefts)):
+                    sums[channel, x] = words[x] >> u64(16 * channel)
         for channel in range(channels):
             for x in range(len(lefts)):
                 colours[channel, y, x] = np.int32(f32(sums[channel, x]) * scale + f32(0.5))
