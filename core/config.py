@@ -67,15 +67,15 @@ class Config:
     inside_vote: float = 1.5  # and inside the last matte, while the outline is calm
     calm_speed: float = 1.3  # of the outline, in a thirtieth of a second
     prior_weight: float = 0.12  # its weight, beside 1 for a run of the fine network
-    quick_vote: float = 0.61  # the weight of the quick network
+    quick_vote: float = 0.9  # the weight of the quick network
     survey_vote: float = 0.3  # and of a survey of the whole picture
     beyond_vote: float = 1.0  # against what lies beyond the crop on one person
     parting_vote: float = 3.0  # of a close-up of two heads, on what lies between them
-    hat_vote: float = 0.25  # what is left of a vote against something that is shown on top of a head
+    hat_vote: float = 0.1  # what is left of a vote against something that is shown on top of a head
 
     # When and where the networks run
-    resting_budget: float = 0.16  # about milliseconds a frame
-    moving_budget: float = 0.9
+    resting_budget: float = 0.14  # about milliseconds a frame
+    moving_budget: float = 0.8
     resting_speed: float = 0.45  # of the outline in a thirtieth of a second, up to which the first budget applies
     full_speed: float = 1.5  # and from which the second does
     upheaval: float = 0.55  # share of the people that looks new, from which all votes are void

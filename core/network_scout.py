@@ -30,10 +30,10 @@ class _Look(NamedTuple):
 _MAIN, _BARE, _CLOSE = _Look(FINE, "tight"), _Look(FINE, "tight", padded=False), _Look(FINE, "portrait")
 _SECOND, _SECOND_CLOSE = _Look(QUICK, "tight"), _Look(QUICK, "portrait")
 _ROTA: tuple[_Look | str, ...] = (
-    *(_BARE, _CLOSE, _SECOND, _MAIN, "survey"),
-    *(_BARE, _CLOSE, _SECOND_CLOSE, _BARE, "faces", _MAIN),
+    *(_BARE, _SECOND_CLOSE, _MAIN, _SECOND, "survey"),
+    *(_BARE, _CLOSE, _SECOND_CLOSE, _BARE, "faces", _SECOND),
 )
-_SPARE_LOOKS = (_CLOSE, _SECOND, _SECOND_CLOSE)  # which give way to a close-up of two heads
+_SPARE_LOOKS = (_SECOND, _SECOND_CLOSE)  # which give way to a close-up of two heads
 _FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
 _LONGEST_BURST = 2
 _LEISURE = 0.06  # seconds between frames, from which each has time for a network and for learning
@@ -69,7 +69,9 @@ class NetworkScout:
     def recheck(self, grid: Grid, memory: Memory, room: Room) -> None:
         self._admit(grid, memory, room, most=1)
         if box := self._people.box:
-            self._voters.vote(FINE, grid, memory, crops.loose(box, grid.whole, self._config))
+            log_odds = self._voters.vote(FINE, grid, memory, crops.loose(box, grid.whole, self._config))
+            if log_odds.max() < 0:  # or a scrap of changed room could inherit their place
+                self._people.lose()
         self._voters.credit, self._burst = 0.0, 0
 
     def overview(self, grid: Grid) -> np.ndarray:

@@ -19,7 +19,7 @@ _EARS = [12, 14]  # the x of two of the six key points that follow a box
 
 
 class Variant(NamedTuple):
-    """One of MediaPipe's two person models at one input size. packaging/training/streamline.py makes its file."""
+    """One of MediaPipe's two person models at one input size. packaging/training/tune.py makes its file."""
 
     original: str
     size: tuple[int, int]
@@ -35,6 +35,11 @@ FINE, QUICK = Variant(_GENERAL, (256, 192)), Variant(_LANDSCAPE, (192, 160))
 SURVEY = Variant(_LANDSCAPE, (256, 144))
 BRISK = Variant(_GENERAL, (224, 176))  # for FINE, in a frame that must also be cut
 VARIANTS = (FINE, QUICK, SURVEY, BRISK)
+
+
+def unpadded_rows(height: int) -> int:
+    """An even number, since a person network's answer is half as large as its picture."""
+    return height - 2 * round(height * _PADDING / 2)
 
 
 class _Model:
@@ -69,7 +74,7 @@ class PersonNetwork(_Model):
         Padding below lets the network see shoulders that only just reach into the picture. `lift` brightens it.
         """
         width, height = self.size
-        rows = height - 2 * round(height * _PADDING * padded / 2)  # the answer is half as large as the picture
+        rows = unpadded_rows(height) if padded else height
         picture = grid.crop(box, (width, rows))
         (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, white_balance(grid), lift / 255, 0)
         odds = odds[: rows // 2]

@@ -1,14 +1,17 @@
 """The scripts that make the files in resources/models."""
 
 import importlib
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+from jax import jit
 
 from core import edge, judge
-from core.networks import VARIANTS
+from core.networks import QUICK, VARIANTS
 from core.perceptron import Perceptron
 from resources import MODELS
 from tests import footage
@@ -23,7 +26,7 @@ def script(monkeypatch):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_streamlined_network_answers_as_the_original_does_on_a_real_photograph(script, variant):
+def test_a_network_answers_much_as_the_original_does_on_a_real_photograph(script, variant):
     streamline = script("streamline")
     picture, other = (cv2.resize(each, variant.size) for each in (footage.grace_hopper(), footage.astronaut()))
     expected = cv2.resize(streamline.runner(streamline.teacher(variant))(picture), None, fx=0.5, fy=0.5) > 0
@@ -31,6 +34,33 @@ def test_a_streamlined_network_answers_as_the_original_does_on_a_real_photograph
     fitted_anew = streamline.shortened(variant, streamline.fit_layer(variant, [other, other[:, ::-1]]))
     for model in ((MODELS / variant.file).read_bytes(), fitted_anew):
         assert ((streamline.runner(model)(picture)[..., 0] > 0) == expected).mean() > 0.97
+
+
+def mistakes(script, model, pictures, mattes):
+    run = script("streamline").runner(model)
+    return np.mean([run(255 * picture[..., ::-1])[..., 0] > 0 for picture in pictures] != (mattes > 0.5))
+
+
+def test_the_tuned_network_makes_fewer_mistakes_than_the_original_on_stills_that_it_has_not_seen(script):
+    stills = script("stills")
+    drawn = [still for seed in range(1000, 1020) for still in stills.draw(seed)]
+    tuned, untuned = (MODELS / QUICK.file).read_bytes(), script("tune").streamlined(QUICK, drawn)
+    batch = next(stills.batches(QUICK, drawn, 80))
+    assert mistakes(script, tuned, *batch) < 0.8 * mistakes(script, untuned, *batch)
+
+
+def test_jax_runs_a_network_as_litert_does_and_its_lessons_reach_the_file(script):
+    graph, forward = script("graph").Graph((MODELS / QUICK.file).read_bytes()), script("forward")
+    picture = cv2.resize(footage.grace_hopper(), QUICK.size)
+    pictures = picture[None, ..., ::-1] / np.float32(255)
+    odds = np.asarray(jit(partial(forward.forward, graph))(forward.weights_of(graph), pictures))
+    assert (
+        np.abs(odds[0] - script("streamline").runner((MODELS / QUICK.file).read_bytes())(picture)[..., 0]).max() < 0.01
+    )
+
+    lesson, tune = (pictures, np.ones_like(odds)), script("tune")
+    taught = tune.blended(graph, tune.learn(graph, repeat(lesson), 40))
+    assert mistakes(script, taught, *lesson) < 0.5 * (odds < 0).mean()
 
 
 def test_descent_learns_what_no_line_parts(script):

@@ -1,7 +1,5 @@
 """Editing a TensorFlow Lite model."""
 
-from pathlib import Path
-
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
@@ -13,8 +11,8 @@ Kind = schema.BuiltinOperator
 class Graph:
     """A TensorFlow Lite model with one subgraph. Tensors are known by number, and pictures have shape (1, H, W, C)."""
 
-    def __init__(self, path: Path) -> None:
-        self._model = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
+    def __init__(self, file: bytes) -> None:
+        self._model = schema.ModelT.InitFromPackedBuf(file, 0)
         self._graph = self._model.subgraphs[0]
         self.operators: list[Operator] = self._graph.operators
         self.input: int = self._graph.inputs[0]
@@ -54,6 +52,21 @@ class Graph:
         tensor.buffer = len(self._model.buffers) - 1
         tensor.type = schema.TensorType.INT32 if values.dtype.kind == "i" else schema.TensorType.FLOAT32
         return number
+
+    def values(self, tensor: int) -> np.ndarray:
+        """Of a constant, as float32."""
+        buffer, kind = self._storage(tensor)
+        return np.frombuffer(bytes(buffer.data), kind).reshape(self.shape(tensor)).astype(np.float32)
+
+    def set_values(self, tensor: int, values: np.ndarray) -> None:
+        buffer, kind = self._storage(tensor)
+        buffer.data = np.frombuffer(values.astype(kind).tobytes(), np.uint8)
+
+    def _storage(self, tensor: int) -> tuple[schema.BufferT, str]:
+        """MediaPipe's constants are kept at half precision, and widened by an operator."""
+        widened = {operator.outputs[0]: operator.inputs[0] for operator in self.all(Kind.DEQUANTIZE)}
+        buffer = self._graph.tensors[widened.get(tensor, tensor)].buffer
+        return self._model.buffers[buffer], "<f2" if tensor in widened else "<f4"
 
     def insert(self, before: Operator, like: Operator, inputs: list[int], shape: list[int]) -> int:
         """Add an operator with the kind and options of `like`, and return its output."""

@@ -5,6 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 from numpy.random import Generator
+from part import Part, Point
 from skimage import data
 from textures import Shape, between, clouds, colour, fabric
 
@@ -14,9 +15,8 @@ from resources import BACKGROUNDS
 @cache
 def _pictures() -> list[np.ndarray]:
     drawn = [cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2) for path in BACKGROUNDS.values()]
-    return drawn + [
-        photograph[..., ::-1] for photograph in (data.coffee(), data.rocket(), np.dstack([data.brick()] * 3))
-    ]
+    photographs = data.coffee(), data.rocket(), np.dstack([data.brick()] * 3)
+    return drawn + [photograph[..., ::-1] for photograph in photographs]
 
 
 def view(rng: Generator, shape: Shape) -> np.ndarray:
@@ -30,7 +30,8 @@ def view(rng: Generator, shape: Shape) -> np.ndarray:
     return ((grey + rng.uniform(0.3, 1.2) * (part - grey)) * rng.uniform(0.8, 1.25, 3)).astype(np.float32)
 
 
-def room(rng: Generator, shape: Shape) -> np.ndarray:
+def room(rng: Generator, shape: Shape, neck: Point, head: float) -> np.ndarray:
+    """For someone whose `neck` is at that pixel, and whose `head` is so many high."""
     height, width = shape
     picture = view(rng, shape) if rng.random() < 0.55 else np.tile(0.6 * colour(rng) + 90, (*shape, 1))
     if rng.random() < 0.5:  # a floor or a desk
@@ -39,6 +40,15 @@ def room(rng: Generator, shape: Shape) -> np.ndarray:
         size = height * between(rng, 0.06, 0.7)
         across, down = int(size * between(rng, 0.4, 2)) + 4, int(size * between(rng, 0.5, 1.6)) + 4
         _put(rng, picture, rng.integers(width - 8), int((height - 8) * rng.random() ** 0.8), across, down)
+    for _ in range(int(between(rng, 1, 8)) - 1):
+        _put_frames(rng, picture)
+    for _ in range(rng.integers(3)):  # what touches a head is hardest to tell from hair
+        x, y = np.clip(neck + head * rng.uniform((-0.9, -1.1), (0.9, 0)), 1, (width - 8, height - 8)).astype(int)
+        _put(rng, picture, x, y, *(head * rng.uniform(0.2, 0.9, 2)).astype(int))
+    if rng.random() < 0.3:
+        _put_seat(rng, picture, neck, head)
+    if rng.random() < 0.5:
+        picture += rng.uniform(0, 0.7) * (picture.mean(2, keepdims=True) - picture) + rng.uniform(0, 25)
     picture *= 1 + rng.uniform(0.03, 0.15) * clouds(rng, shape, height / 2, height / 2)[..., None]
     return cv2.GaussianBlur(picture.clip(0, 255), (0, 0), between(rng, 0.4, 1.5))
 
@@ -66,3 +76,29 @@ def _put(rng: Generator, picture: np.ndarray, left: int, top: int, width: int, h
         squareness = between(rng, 2, 6)
         mask = (down**squareness + across**squareness < 0.95).astype(np.float32)
     place += cv2.blur(mask, (2, 2))[..., None] * (thing - place)
+
+
+def _put_frames(rng: Generator, picture: np.ndarray) -> None:
+    """A receding row of tables, chairs or panes: slanted panels on thin legs."""
+    height, width = picture.shape[:2]
+    size, corner = height * between(rng, 0.08, 0.5), rng.uniform((0, 0.1 * height), (width, height))
+    sides = size * np.array([(between(rng, 0.6, 3), rng.normal(0, 0.3)), (rng.normal(0, 0.5), between(rng, 0.15, 1))])
+    step, panel, leg = size * rng.normal(0, (0.8, 0.15)), colour(rng), colour(rng).tolist()
+    for _ in range(rng.integers(1, 7)):
+        corners = (corner + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) @ sides).astype(np.int32)
+        legs = [np.array([foot, foot + np.array((0, size), np.int32)]) for foot in corners]
+        cv2.polylines(picture, legs, False, leg, int(size / 25) + 1)
+        cv2.fillConvexPoly(picture, corners, (panel * rng.uniform(0.8, 1.2)).tolist())
+        cv2.polylines(picture, [corners], True, (panel * rng.uniform(0.3, 1.5)).tolist(), int(size / 30) + 1)
+        corner, sides, size, step = corner + step, 0.87 * sides, 0.87 * size, 0.87 * step
+
+
+def _put_seat(rng: Generator, picture: np.ndarray, neck: Point, head: float) -> None:
+    """The back of a chair or a sofa."""
+    seat = Part(-neck[0] / head, -neck[1] / head, *((picture.shape[1::-1] - np.array(neck) + 0.5) / head), head)
+    cover = fabric(rng, seat.shape, head) * (rng.uniform(0.1, 0.4) if rng.random() < 0.5 else 1)
+    middle, top, rim = rng.normal(0, 0.25), rng.uniform(-0.7, 0.5), rng.uniform(-0.5, 0.8)
+    seat.paint(seat.oval((middle, top + 2), (between(rng, 0.8, 3), 2), rng.uniform(3, 9)), cover, rim)
+    if rng.random() < 0.3:
+        seat.paint(seat.oval((middle, top - 0.3), (rng.uniform(0.5, 0.8), 0.35), 4), cover, rim)
+    picture += seat.picture[..., :3] - seat.picture[..., 3:] * picture

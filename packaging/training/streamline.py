@@ -1,4 +1,4 @@
-"""Derive the person networks that the engine runs from MediaPipe's: python packaging/training/streamline.py
+"""Faster forms of MediaPipe's person networks.
 
 The graphs get other input sizes. Their last block takes two thirds of the time and only sharpens the outline, which the
 engine does anyway. So one linear layer takes its place, fitted to give the same answers on drawn takes.
@@ -12,16 +12,11 @@ import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 from graph import Graph, Kind, Operator
-from takes import Take
 
-from core import crops
-from core.config import AUTO
-from core.grid import Box, Grid
-from core.networks import SURVEY, VARIANTS, Variant
-from resources import MODELS
+from core.networks import Variant
 
 ORIGINALS = Path(__file__).parent.parent / "mediapipe"
-_TAKES, _ROUNDS = 400, 12
+_ROUNDS = 12
 _DOUBTFUL, _OTHERS = 5, 0.03  # the layer learns from places with log-odds up to this, and from this share of the rest
 _SURELY_ROOM, _SURELY_PERSON = -8, 6  # log-odds beyond which the engine heeds no difference
 
@@ -68,7 +63,7 @@ def enlarge_late(graph: Graph) -> None:
 
 
 def resized(variant: Variant) -> Graph:
-    graph = Graph(ORIGINALS / variant.original)
+    graph = Graph((ORIGINALS / variant.original).read_bytes())
     set_size(graph, *variant.size)
     return graph
 
@@ -129,23 +124,3 @@ def fit_layer(variant: Variant, pictures: Iterable[np.ndarray]) -> np.ndarray:
         layer = inverse @ answers.clip(least, most)
         answers = features @ layer
     return layer.T
-
-
-def shown(variant: Variant, frame: np.ndarray, matte: np.ndarray) -> np.ndarray:
-    """What the engine would give the network of a frame."""
-    grid = Grid(frame)
-    box = Box.around((cv2.resize(matte, (grid.width, grid.height)) > 127).view(np.uint8))
-    crop = grid.whole if variant is SURVEY else crops.tight(box, grid.whole, AUTO)
-    return cv2.convertScaleAbs(grid.crop(crop, variant.size), alpha=grid.boost)
-
-
-def main() -> None:
-    firsts = (next(Take(seed).frames(1)) for seed in range(_TAKES))
-    stills = [(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), matte) for jpeg, matte in firsts]
-    for variant in VARIANTS:
-        layer = fit_layer(variant, (shown(variant, *still) for still in stills))
-        (MODELS / variant.file).write_bytes(shortened(variant, layer))
-
-
-if __name__ == "__main__":
-    main()

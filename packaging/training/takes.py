@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from puppet import Puppet, moved
+from part import Part, moved
+from puppet import Puppet
 from sets import room, view
 from textures import Wave, between, clouds
 
@@ -15,24 +16,31 @@ _SHAPE = (HEIGHT, WIDTH)
 class Take:
     """Everything about it follows from its seed."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, finest: float = HEIGHT) -> None:
+        """A head of more pixels than `finest` is drawn at that size and enlarged, which is quicker."""
         self._rng = rng = np.random.default_rng(seed)
         lively = rng.random() < 0.45
-        self._head = HEIGHT * (between(rng, 0.17, 0.5) if lively else between(rng, 0.3, 0.8))
-        self._puppet = Puppet(rng, self._head, rng.uniform(0.3, 1) if lively else between(rng, 0.01, 0.2))
+        self._head = HEIGHT * (between(rng, 0.17, 0.5) if lively else rng.uniform(0.35, 0.8))
+        liveliness = rng.uniform(0.3, 1) if lively else between(rng, 0.01, 0.2)
+        seats = [moved(0, 0)]
+        if rng.random() < 0.12:  # someone else, beside and a little behind
+            aside = rng.choice((-1, 1)) * between(rng, 0.8, 2.2)
+            seats.insert(0, moved(aside, rng.normal(0, 0.3), rng.normal(0, 0.1), rng.uniform(0.7, 1.1)))
+        self._cast = [(Puppet(rng, min(self._head, finest), liveliness), seat) for seat in seats]
         self._neck = (
             WIDTH * rng.normal(0.5, 0.08),
-            min(HEIGHT * rng.uniform(0.03, 0.2) + 1.1 * self._head, 0.93 * HEIGHT),
+            min(HEIGHT * rng.uniform(0, 0.25) + 1.1 * self._head, HEIGHT - self._head * rng.uniform(0.08, 0.35)),
         )
         self._travel = WIDTH * (between(rng, 0.03, 0.25) if rng.random() < 0.4 else between(rng, 0.001, 0.02))
         self._across, self._nearer, self._exposure = (Wave(rng, rng.uniform(1, 4)) for _ in range(3))
         self._shutter = rng.uniform(0.1, 1) / RATE
 
-        self._room = room(rng, _SHAPE)
+        self._room = room(rng, _SHAPE, self._neck, self._head)
         self._screen = view(rng, (HEIGHT // 3, WIDTH)) if rng.random() < 0.15 else None
         self._screen_corner, self._screen_speed = rng.integers((0, 100), (HEIGHT // 2, 380)), rng.uniform(-200, 200)
         self._shadow, self._shadow_offset = 0.4 * rng.random(), rng.normal(0, 3, 2)
         self._sheen, self._sheen_depth = rng.uniform(0, 0.8), between(rng, 0.7, 2.5)
+        self._side_light = rng.normal(0, 0.035, 2)
         self._daylight = (1 + rng.uniform(0.05, 0.2) * clouds(rng, _SHAPE, 220, 220))[..., None] * rng.uniform(
             0.8, 1.15
         )
@@ -47,10 +55,10 @@ class Take:
         self._focus, self._quality = between(rng, 0.3, 0.9), int(rng.integers(70, 98))
         self._frozen = rng.uniform(1, 4) if rng.random() < 0.2 else 0  # a denoiser or a codec holds small changes back
 
-    def frames(self, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def frames(self, count: int, rate: float = RATE) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each frame as a JPEG file, and its matte."""
         held = None
-        for seconds in np.arange(count) / RATE:
+        for seconds in np.arange(count) / rate:
             light = self._scene(seconds)
             if self._tremor:
                 x, y, angle = (self._tremor * shake(seconds) for shake in self._shakes)
@@ -83,24 +91,26 @@ class Take:
         through = (1 - alpha) * (1 - self._shadow * cv2.resize(cv2.GaussianBlur(shadow, (0, 0), 1.5), (WIDTH, HEIGHT)))
         # Seen at a grazing angle, skin and hair take on the colour of what is behind them.
         grazing = alpha * self._sheen * (1 - cv2.GaussianBlur(alpha, (0, 0), self._sheen_depth))
-        person = scene[..., :3] * self._daylight * (1 - grazing / (alpha + 1e-6))[..., None]
+        bulge = cv2.GaussianBlur(cv2.resize(alpha, (160, 90)), (0, 0), self._head / 30)
+        facing = cv2.resize(
+            np.dstack(np.gradient(bulge)) @ (self._head * self._side_light).astype("f"), (WIDTH, HEIGHT)
+        )
+        person = scene[..., :3] * self._daylight * (np.exp(facing) * (1 - grazing / (alpha + 1e-6)))[..., None]
         return np.dstack(
             [person + cv2.blur(behind, (21, 21)) * grazing[..., None] + behind * through[..., None], alpha]
         )
 
-    def _places(self, seconds: float) -> list[np.ndarray]:
-        """For each part, the transform from its pixels to the frame's."""
+    def _places(self, seconds: float) -> list[tuple[Part, np.ndarray]]:
+        """Each part, with the transform from its pixels to the frame's."""
         scale = self._head * (1 + 0.5 * self._travel / WIDTH * self._nearer(seconds))
         body = moved(self._neck[0] + self._travel * self._across(seconds), self._neck[1], scale=scale)
-        return [body @ place @ part.from_pixels for part, place in self._puppet.pose(seconds)]
+        poses = ((part, seat @ place) for puppet, seat in self._cast for part, place in puppet.pose(seconds))
+        return [(part, body @ place @ part.from_pixels) for part, place in poses]
 
     def _actor(self, seconds: float) -> np.ndarray:
         """Premultiplied BGRA. Each part is smeared along its way while the shutter is open."""
         canvas = np.zeros((*_SHAPE, 4), np.float32)
-        parts = (part for part, _ in self._puppet.pose(seconds))
-        for part, opened, closed in zip(
-            parts, self._places(seconds), self._places(seconds + self._shutter), strict=True
-        ):
+        for (part, opened), (_, closed) in zip(*map(self._places, (seconds, seconds + self._shutter)), strict=True):
             rows, columns = part.shape
             corners = np.array([(0, 0, columns, columns), (0, rows, 0, rows), (1, 1, 1, 1)])
             reached = np.hstack([opened @ corners, closed @ corners])[:2]

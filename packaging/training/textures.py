@@ -27,19 +27,23 @@ def colour(rng: Generator) -> np.ndarray:
     return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.9 * rng.random() ** 1.7, 0.07 + 0.9 * rng.beta(1, 1))[::-1], "f")
 
 
+def flesh(rng: Generator, skin: np.ndarray, shape: Shape, head: float) -> np.ndarray:
+    return skin * (1 + rng.uniform(0.03, 0.12) * clouds(rng, shape, head / 3, head / 5))[..., None]
+
+
 def fabric(rng: Generator, shape: Shape, scale: float) -> np.ndarray:
-    """Plain, striped or patterned, with folds of about `scale` pixels."""
-    rows, columns = np.indices(shape, np.float32)
-    kind, period = rng.random(), scale * between(rng, 0.03, 0.3)
-    if kind < 0.12:
-        second = np.sin((rows if rng.random() < 0.5 else columns) / period) > rng.uniform(-0.5, 0.8)
-    else:
-        second = clouds(rng, shape, 3 * period, 3 * period) > (rng.uniform(0, 1.5) if kind < 0.3 else 9)
-    dyed = np.where(second[..., None], colour(rng), colour(rng))
-    folds = rng.uniform(0.03, 0.16) * (
-        clouds(rng, shape, scale, scale / 3) + clouds(rng, shape, scale / 5, scale / 6) / 2
-    )
-    return dyed * (1 + folds + rng.uniform(0, 0.06) * clouds(rng, shape, 1.5, 1.5))[..., None]
+    """Plain, striped, checked or patterned, with folds of about `scale` pixels."""
+    kind, period, dyed = rng.random(), scale * between(rng, 0.02, 0.3), colour(rng)
+    if kind < 0.18:
+        stripes = [np.sin(side / period) > rng.uniform(-0.5, 0.8) for side in np.indices(shape, sparse=True)]
+        for stripe in stripes if kind < 0.06 else [stripes[rng.integers(2)]]:
+            dyed = np.where(stripe[..., None], (dyed + 2 * colour(rng)) / 3, dyed)
+    elif kind < 0.32:
+        spots = clouds(rng, shape, 3 * period, 3 * period) > rng.uniform(0, 1.5)
+        dyed = np.where(spots[..., None], colour(rng), dyed)
+    folds = clouds(rng, shape, scale, scale / 3) + abs(clouds(rng, shape, scale / 2, scale / 5)) - 0.7
+    weave = between(rng, 0.005, 0.12) * clouds(rng, shape, 2, 2)
+    return dyed * (1 + rng.uniform(0.03, 0.2) * folds + weave)[..., None]
 
 
 class Wave:

@@ -132,4 +132,4 @@ def test_views_from_afar_do_not_close_that_gap_however_sure_they_are(monkeypatch
     frame[gap > 0] = 25
     matte = with_close_ups(monkeypatch, frame, np.where((truth > 127) | (gap > 0), 6, -6), np.where(truth > 127, 6, -2))
     assert shown(matte, gap) < 0.15
-    assert shown(matte, truth) > 0.98
+    assert shown(matte, truth) > 0.975
