@@ -34,7 +34,7 @@ _ROTA: tuple[_Look | str, ...] = (
     *(_BARE, _CLOSE, _SECOND_CLOSE, _BARE, "faces", _SECOND),
 )
 _SPARE_LOOKS = (_SECOND, _SECOND_CLOSE)  # which give way to a close-up of two heads
-_FIRST_LOOKS = (_CLOSE, _Look(QUICK, "portrait", padded=False), _Look(FINE, "portrait", padded=False))
+_FIRST_LOOKS = (_CLOSE, _SECOND_CLOSE, _Look(FINE, "portrait", padded=False))
 _LONGEST_BURST = 2
 _LEISURE = 0.06  # seconds between frames, from which each has time for a network and for learning
 _TIP = 14  # cells

@@ -1,7 +1,5 @@
 """A chair back that is shown with the person, and what only looks like one."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -183,9 +181,9 @@ def test_a_clock_beside_the_head_is_overruled_once_the_rest_of_the_outline_has_m
     assert overruled(standing(140 - 2 * moved), standing(140))[50:70, 203:213].all() == bool(moved)
 
 
-def share_of_chair_shown(colour, places, wobble=0, config=AUTO):
+def share_of_chair_shown(colour, places, wobble=0):
     """In each frame, as the user goes to these places before it and the camera sways by so many pixels."""
-    call, behind, back = Call(config=config), room("dunes").copy(), np.zeros((360, 640), np.uint8)
+    call, behind, back = Call(), room("dunes").copy(), np.zeros((360, 640), np.uint8)
     cv2.ellipse(back, ((330, 345), (300, 250), 0), 255, cv2.FILLED)
     behind[back > 0], shares = colour, []
     for n, x in enumerate(places):
@@ -199,10 +197,8 @@ def share_of_chair_shown(colour, places, wobble=0, config=AUTO):
     return shares
 
 
-def test_a_pale_chair_back_is_hidden_at_once_or_if_it_fools_the_networks_once_the_user_has_moved():
-    places, fooled = [0.5] * 15 + [*np.linspace(0.5, 0.488, 20)] + [0.488] * 45, replace(AUTO, quick_vote=0.0)
-    assert max(share_of_chair_shown((200, 150, 90), places)) < 0.15
-    shares = share_of_chair_shown((200, 150, 90), places, config=fooled)
+def test_a_pale_chair_back_is_hidden_once_the_user_has_moved():
+    shares = share_of_chair_shown((200, 150, 90), [0.5] * 15 + [*np.linspace(0.5, 0.488, 20)] + [0.488] * 45)
     assert shares[-1] < 0.15 < 0.4 < shares[10]
 
 
