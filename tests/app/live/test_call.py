@@ -48,7 +48,8 @@ def test_away_is_the_background_alone_and_under_blur_the_card(rig, call):
 def test_while_away_the_camera_stays_open_but_nothing_is_decoded(rig, call, monkeypatch):
     monkeypatch.setattr(loop, "TICK", 5)  # so that the camera alone keeps the output going
     call.set_away(True)
-    rig.next_sent()
+    for _ in range(3):  # a read that had already begun is still decoded
+        rig.next_sent()
     decoded = rig.decoded
     assert all(background_alone(rig.next_sent()) for _ in range(5))
     assert (rig.decoded, call.state.source.phase, len(rig.open_cameras)) == (decoded, Phase.LIVE, 1)
