@@ -15,7 +15,7 @@ _SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that 
 PHASES = 7
 _USUAL_LEVEL = 80
 _LEAST_SIDE = 96  # OpenCV's optical flow crashes on a picture that is too few patches high
-_LEAST_DENSITY = 0.6  # cells for each pixel of a crop, from which it is taken from the grid and not from the frame
+_LEAST_DENSITY = 0.6  # cells for each pixel of a soft crop
 Shares = tuple[float, float, float, float]  # left, top, right and bottom, each in [0, 1]
 
 
@@ -120,15 +120,19 @@ class Grid:
         """The gain that lifts a dim picture to a level that the networks know."""
         return min(max(_USUAL_LEVEL / self.level, 1.0), 3.0)
 
-    def crop(self, box: Box, size: tuple[int, int]) -> np.ndarray:
-        """The box, scaled to a BGR picture of `size`. What lies outside the frame is black."""
+    def crop(self, box: Box, size: tuple[int, int], soft: bool = False) -> np.ndarray:
+        """The box, scaled to a BGR picture of `size`. What lies outside the frame is black.
+
+        If it may be a little `soft`, it is taken from the grid where that is fine enough, which is quicker.
+        """
         inside = box.grown(0, self.whole)
         picture = np.zeros((size[1], size[0], 3), np.uint8)
         if inside.width > 0 and inside.height > 0:
             target = picture[_scaled(inside, box, picture.shape)]
-            sharp = box.height >= _LEAST_DENSITY * size[1] and box.width >= _LEAST_DENSITY * size[0]
-            source = cv2.merge(list(self.colours)) if sharp else self.frame
-            scale_part(source, *_scaled(inside, self.whole, source.shape), target)
+            if soft and min(box.width / size[0], box.height / size[1]) >= _LEAST_DENSITY:
+                cv2.resize(cv2.merge([plane[inside.cells] for plane in self.colours]), target.shape[1::-1], target)
+            else:
+                scale_part(self.frame, *_scaled(inside, self.whole, self.frame.shape), target)
         return picture
 
     def samples(self, cells: np.ndarray) -> np.ndarray:

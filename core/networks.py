@@ -75,7 +75,7 @@ class PersonNetwork(_Model):
         """
         width, height = self.size
         rows = unpadded_rows(height) if padded else height
-        picture = grid.crop(box, (width, rows))
+        picture = grid.crop(box, (width, rows), soft=True)
         (odds,) = self.run(cv2.flip(picture, 1) if mirrored else picture, white_balance(grid), lift / 255, 0)
         odds = odds[: rows // 2]
         return cv2.resize(cv2.flip(odds, 1) if mirrored else odds, (box.width, box.height))

@@ -69,12 +69,13 @@ def test_only_what_newly_looks_like_the_room_counts_as_a_trail():
     assert (count((165, 175, 180)), count((90, 40, 40))) == (0, 100)
 
 
+@pytest.mark.parametrize("soft", [False, True])
 @pytest.mark.parametrize("side", [20, 150])
-def test_a_crop_has_the_detail_that_its_size_can_hold_whether_of_a_small_box_or_a_large_one(side):
+def test_a_crop_has_the_detail_that_its_size_can_hold_whether_of_a_small_box_or_a_large_one(side, soft):
     frame = cv2.GaussianBlur(np.random.default_rng(0).normal(128, 12 * side, (720, 1280, 3)), (0, 0), side / 15)
     frame = frame.clip(0, 255).astype(np.uint8)
     expected = cv2.resize(frame[40 : 40 + 4 * side, 120 : 120 + 4 * side], (80, 80), interpolation=cv2.INTER_AREA)
-    crop = Grid(frame).crop(Box(30, 10, 30 + side, 10 + side), (80, 80))
+    crop = Grid(frame).crop(Box(30, 10, 30 + side, 10 + side), (80, 80), soft)
     assert cv2.absdiff(crop, expected).mean() < 0.1 * expected.std()
 
 
