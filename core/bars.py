@@ -9,9 +9,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from core.brushes import Stroke
 from core.framing import View
 from core.grid import Box, Shares
+from core.strokes import Stroke
 from core.yuv import Picture, Yuv, size_of
 
 _BLACK, _FLAT, _LIT = 20, 3, 12  # levels: the lightest bar, its unevenness, and what the picture has above it

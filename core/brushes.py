@@ -1,35 +1,22 @@
-"""Keep and Hide strokes. Each teaches a small mixture, which is then tracked like the person's."""
+"""The objects of Keep and Hide strokes. Each has a small mixture, which is then tracked like the person's."""
 
 import math
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from core.grid import Grid
-from core.mixture import SPATIAL, Learning, Mixture, adapt, fit
+from core.mixture import SPATIAL, Mixture, adapt, fit
 from core.networks import Face
 from core.scgmm import Scgmm
+from core.strokes import COMPONENTS, LEARNING, Stroke, object_under
 
-_COMPONENTS = 8
-_GROWTH = 0.15  # share of the grid's height over which a stroke spreads to the rest of its object
 _UNLIKE = 60  # colour levels
 _RESTING, _DEFORMED = 0.05, 0.35  # mismatches up to which an object has not moved, and from which it has turned or bent
 _TIGHT, _LOOSE, _STRIDE = 1, 6, 14  # cells round its first outline: for its claim, if deformed, and for the search
-_COMMON = 0.15  # share of cells
-_FOLLOWING = Learning(space=0.1, colour=60.0, weights=20.0, noise=(6.0, 40.0))
 _SLACK = 2.5  # nats below the object's least likely cells that still belong to it
 _SPECK = np.ones((5, 5), np.uint8)  # gaps in an object that are closed
 _BENEFIT = 3.0  # nats by which the user's word outweighs the mixture of the other side
-
-
-@dataclass(frozen=True)
-class Stroke:
-    """A line over the unmirrored frame. `points` are (x, y) in [0, 1]; `radius` is a share of the frame's height."""
-
-    keep: bool
-    points: tuple[tuple[float, float], ...]
-    radius: float = 0.02
 
 
 class Brushes:
@@ -59,7 +46,7 @@ class _Object:
     """A mixture that finds the object by colour, and its first picture, which keeps it from spreading to the room."""
 
     def __init__(self, samples: np.ndarray) -> None:
-        self._mixture = fit(samples, _COMPONENTS, _FOLLOWING, 4).widened(2, 1)
+        self._mixture = fit(samples, COMPONENTS, LEARNING, 4).widened(2, 1)
         self._least = float(np.percentile(self._mixture.log_density(samples), 3)) - _SLACK
         self._cells, self._colours = samples[:SPATIAL].astype(int), samples[SPATIAL:].copy()
         self._first_centre, self._offset = self._centre(self._mixture), np.zeros(SPATIAL, int)
@@ -72,7 +59,7 @@ class _Object:
         if mismatch > _RESTING:
             seen = grid.samples(self._find(grid, rival, _STRIDE, _SLACK))
             if seen.shape[1] > self._cells.shape[1] / 5:  # otherwise it is covered, and waits where it was
-                moved = Mixture(mixture.weights, adapt(mixture, seen, _FOLLOWING, 2).means, mixture.covariances)
+                moved = Mixture(mixture.weights, adapt(mixture, seen, LEARNING, 2).means, mixture.covariances)
                 offset = (self._centre(moved) - self._first_centre).round().astype(int)
                 if (after := self._mismatch(grid, offset)) < mismatch:  # and not just drawn to a neighbour's colour
                     self._mixture, self._offset, mismatch = moved, offset, after
@@ -106,32 +93,5 @@ class _Object:
 
 
 def _learn(stroke: Stroke, grid: Grid, faces: list[Face]) -> _Object | None:
-    """The object under a stroke: the stroke's middle, and what is joined to it in the same colours."""
-    if not stroke.points:
-        return None
-    painted = np.zeros((grid.height, grid.width), np.uint8)
-    points = (np.clip(stroke.points, -1, 2) * (grid.width, grid.height)).astype(np.int32)
-    cv2.polylines(painted, [np.vstack((points, points[-1:]))], False, 1, max(1, round(stroke.radius * grid.height)))
-    if not painted.any():
-        return None
-    distance = cv2.distanceTransform(1 - painted, cv2.DIST_L2, 3)
-    reach = distance < _GROWTH * grid.height
-    if not stroke.keep:  # dark hair often has a dark chair's colour
-        rows, columns = np.ogrid[: grid.height, : grid.width]
-        for face in faces:
-            reach &= np.hypot(columns - face.x, rows - face.y + 0.2 * face.size) > 0.8 * face.size
-    colours = fit(grid.samples(np.flatnonzero(painted)), _COMPONENTS, _FOLLOWING, 2).supported(0.05)
-    # A colour that is common at the reach's rim is the wall's, and does not spread.
-    rim = grid.samples(np.flatnonzero(reach & (distance > _GROWTH * grid.height - 2)))
-    own = [
-        k
-        for k in range(len(colours))
-        if colours.select(slice(k, k + 1)).knows_colours(rim).sum() <= _COMMON * rim.shape[1]
-    ]
-    alike = painted.copy()
-    brushed = reach & (distance <= stroke.radius * grid.height / 2)  # under the brush, every one of them counts
-    alike[brushed] |= colours.knows_colours(grid.samples(np.flatnonzero(brushed)))
-    if own:
-        alike[reach] |= colours.select(np.array(own)).knows_colours(grid.samples(np.flatnonzero(reach)))
-    _, names = cv2.connectedComponents(alike, connectivity=4)
-    return _Object(grid.samples(np.flatnonzero(np.isin(names, names[painted > 0]))))
+    cells = object_under(stroke, grid, faces)
+    return _Object(grid.samples(cells)) if len(cells) else None

@@ -12,7 +12,6 @@ import numpy as np
 from core.backdrop import Backdrop
 from core.background import Background, Blur, Colour
 from core.bars import Bars, Inset
-from core.brushes import Stroke
 from core.composite import Canvas
 from core.config import DEFAULTS, Config
 from core.flicker import Flicker
@@ -20,6 +19,7 @@ from core.grid import Box, Grid, Shares
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
 from core.stopwatch import Stopwatch
+from core.strokes import Stroke
 from core.yuv import Picture, Yuv, size_of
 
 _USUAL_INTERVAL, _LONGEST_INTERVAL = 1 / 30, 1.0  # seconds

@@ -38,6 +38,11 @@ def minus(left: Colour, right: Colour) -> Colour:
 
 
 @inline
+def times(left: Colour, right: Colour) -> Colour:
+    return left[0] * right[0], left[1] * right[1], left[2] * right[2]
+
+
+@inline
 def dot(left: Colour, right: Colour) -> f32:
     return left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
 

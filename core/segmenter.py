@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from core.brushes import Brushes, Stroke
+from core.brushes import Brushes
 from core.camera import Camera
 from core.circle import Circle
 from core.config import Config
@@ -23,7 +23,9 @@ from core.palette import Palette
 from core.people import People
 from core.room import Room
 from core.settling import Settling
+from core.shadows import Shadows
 from core.stopwatch import Stopwatch
+from core.strokes import Stroke
 from core.tracer import Tracer
 from core.trail import trail_cells
 
@@ -128,7 +130,9 @@ class Segmenter:
         self._lap("networks")
 
         memory, room, evidence = self._memory, self._room, self._evidence
-        if self._brushes.teach(self._strokes, grid, people.faces) or people.box is None or people.arrivals != arrivals:
+        if brushed := self._brushes.teach(self._strokes, grid, people.faces):
+            self._tracer.forget()
+        if brushed or people.box is None or people.arrivals != arrivals:
             circle.mixtures = None
         reach = people.box.grown(_REACH, grid.whole) if people.box else _NOWHERE
         calm = speed < self._config.calm_speed and (self._scout.strained or not self._trailing)
@@ -166,7 +170,7 @@ class Segmenter:
         self._evidence, self._furniture = Evidence((grid.height, grid.width), self._config), Furniture(grid)
         self._tracer = Tracer(grid, self._config, self._memory, self._room, self._evidence)
         self._camera, self._palette, self._settling = Camera(self._config.shake), Palette(), Settling(grid)
-        self._overgrowth = Overgrowth()
+        self._overgrowth, self._shadows = Overgrowth(), Shadows()
         self.people.forget_scene()
         self._scout.start(grid, self._memory, self._room)
 
@@ -193,6 +197,7 @@ class Segmenter:
             self._room.move(matrix)
             self._furniture.move(matrix, grid)
         self._room.compare(grid, gain, noise)
+        self._shadows.follow(grid, self._room, self._memory, seconds)
         if self._has_overview:
             follow_lamps(grid, self._room, self._memory, covered, self._scout.overview)
         self._room.weigh(covered, shake)

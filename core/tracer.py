@@ -35,10 +35,14 @@ class Tracer:
         if exceeds(gain, _JUMP):
             self._edge = self._edge._replace(colours=relit(self._edge.colours, gain))
 
+    def forget(self) -> None:
+        """Or a new outline on a still picture would take its alpha from the frame before."""
+        self._edge = self._edge._replace(alphas=self._edge.alphas[:0])
+
     def trace(self, grid: Grid, labels: np.ndarray, faces: list[Face]) -> None:
         """The matte also goes to the memory."""
         self.outline = Outline.of(labels, self._evidence.total, grid, self._room, self._config)
-        if not len(self._edge.alphas):  # nobody was shown, which says nothing about this edge
+        if not len(self._edge.alphas):  # as when nobody was shown, which says nothing about this edge
             self._edge = Edge.blurred(self.outline, grid)
         self._refine(grid, faces, coasting=False)
         self._memory.remember_matte(labels, self.outline.band, self._edge.alphas)

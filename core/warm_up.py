@@ -23,6 +23,7 @@ from core.palette import Palette
 from core.room import Room
 from core.scgmm import Scgmm
 from core.segmenter import Segmenter
+from core.shadows import Shadows
 from core.stopwatch import Stopwatch
 from core.tracer import Tracer
 from core.yuv import Yuv
@@ -96,7 +97,10 @@ def _palette() -> None:
 
 def _lamps() -> None:
     grid = _grid()
-    follow_lamps(grid, Room(grid, AUTO), Memory(grid, AUTO), _labels(grid), _labels)
+    room, memory = Room(grid, AUTO), Memory(grid, AUTO)
+    follow_lamps(grid, room, memory, _labels(grid), _labels)
+    room.support[:], room.difference[:], memory.votes[:] = 1, 2, -9
+    Shadows().follow(grid, room, memory, 0.0)
 
 
 def _empty_room() -> None:

@@ -236,6 +236,18 @@ def test_a_large_kept_object_beside_the_user_does_not_cost_the_user():
     assert call.result.matte[100:, 20:280].mean() > 230
 
 
+@pytest.mark.parametrize(("top", "kept"), [(90, True), (0, False)])
+def test_a_short_keep_stroke_takes_all_of_a_large_plain_thing_but_not_of_what_may_be_a_wall(top, kept):
+    call, frame, thing = Call(), scene(0.28, scale=0.8)[0], np.zeros((360, 640), np.uint8)
+    thing[top:300, 400:590] = 255
+    frame[thing > 0] = (190, 70, 20)
+    call.show(frame, 10)
+    call.engine.strokes = (Stroke(True, ((0.76, 0.5), (0.78, 0.56))),)
+    matte = call.show(frame, 5)
+    assert shown(matte, thing) > 0.98 if kept else shown(matte, thing) < 0.05
+    assert not matte[:, 330:][away_from(thing)[:, 330:] > 0].any()
+
+
 def test_a_keep_stroke_does_not_creep_over_a_wall_of_its_colour():
     call, frame = Call(), scene(0.3)[0]
     call.show(frame, 10)

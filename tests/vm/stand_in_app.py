@@ -22,9 +22,9 @@ class Engine:
 
 def main():
     core = sys.modules["core"] = module_from_spec(find_spec("core"))  # the package, without running its __init__
-    from core import background, brushes, yuv
+    from core import background, strokes, yuv
 
-    for module in (background, brushes, yuv):
+    for module in (background, strokes, yuv):
         vars(core).update({name: value for name, value in vars(module).items() if not name.startswith("_")})
     core.Engine, core.Result = Engine, list  # the latter only appears in annotations
     sys.modules["app.compiling"] = SimpleNamespace(get_ready=lambda progress: None)
