@@ -41,6 +41,7 @@ _TIP = 14  # cells
 _EMPTY_PERIOD = 0.1  # seconds between surveys of an empty room in which nothing stirs
 _STIR_PERIOD = 0.5  # and of one in which something stirs away from the people
 _CHORE_PERIOD = 1.0  # seconds
+_SEEKING = 0.1  # seconds between the first searches for a face that is not known. Later ones are further apart
 _INQUIRY_PERIOD = 0.2  # seconds between looks at islands that belong to nobody
 
 
@@ -51,6 +52,7 @@ class NetworkScout:
         self._admission = Admission(config, people, self._voters)
         self._turn = 0
         self._since_inquiry = self._since_survey = self._since_faces = self._coasted = 0.0  # seconds
+        self._faceless = 0.0  # seconds for which people have been wholly in view without a known face
         self._sighted: list[np.ndarray] = []  # what a survey found; two jobs in one frame would be a stall
         self._stirred = False  # the next frame, which may well coast, owes a survey
         self._burst = 0  # cuts in a row that have run a network
@@ -101,6 +103,8 @@ class NetworkScout:
         self._since_inquiry += seconds
         self._since_survey += seconds
         self._since_faces += seconds
+        in_view = box is not None and box.left > 0 and box.right < grid.width
+        self._faceless = self._faceless + seconds if in_view and not people.faces else 0.0
         self._earn(seconds - coasted, pace)
         credit, hurried = self._voters.credit, seconds - coasted < _LEISURE
         waited, self.waiting = self.waiting, False
@@ -150,6 +154,9 @@ class NetworkScout:
             self._turn += (self._since_survey if job == "survey" else self._since_faces) < _CHORE_PERIOD
 
     def _take_turn(self, grid: Grid, memory: Memory, room: Room, box: Box, fine: Variant) -> None:
+        if self._faceless and self._since_faces > _SEEKING + self._faceless / 2:
+            self._find_faces(grid, memory, crops.crowned(box, memory.alpha))
+            return
         job, mirrored = _ROTA[self._turn % len(_ROTA)], self._turn % 2 == 1
         self._turn += 1
         if job in _SPARE_LOOKS and (close := partings(self._people.faces, grid.whole)):

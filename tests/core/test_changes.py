@@ -76,6 +76,18 @@ def test_a_network_that_misses_the_known_face_rules_nothing_out(monkeypatch):
     assert scout.overview(Grid(scene()[0])).min() > 0
 
 
+def test_the_face_of_a_small_figure_with_spread_arms_is_soon_found():
+    frame, truth = scene(scale=0.45)
+    grid, people = Grid(frame), People()
+    scout, memory, figure = NetworkScout(AUTO, people), Memory(grid, AUTO), truth[::2, ::2] > 127
+    figure[165:170, 10:-10] = True
+    people.admit(figure, memory)
+    for _ in range(15):
+        scout.look(grid, memory, Room(grid, AUTO), 1 / 30, pace=0.5, shaken=False)
+    (face,) = people.faces
+    assert figure[int(face.y), int(face.x)]
+
+
 def followed(before, after, log_odds=-6.0):
     """The room's evidence and the votes once lamps have been looked for."""
     remembered, grid = Room(Grid(before), AUTO), Grid(after)
