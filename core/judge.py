@@ -1,7 +1,7 @@
 """The cut's data term in `auto`: a perceptron weighs a cell's evidence with that of three rings of cells round it.
 
-No clue is a colour or a position, only how colours compare. Nor is the last matte one: a judge that is told its own
-last verdict learns to repeat it, mistakes included. After changing a clue, train anew with packaging/training.
+No clue is a colour, only how colours compare. Nor is the last matte one: a judge that is told its own last verdict
+learns to repeat it, mistakes included. After changing a clue, train anew with packaging/training.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ from core.room import Room
 f32 = np.float32
 u32 = np.uint32
 i32 = np.int32
-_OWN, _OF_RING, _RINGS, _OF_MIXING = 14, 9, 3, 7
+_OWN, _OF_RING, _RINGS, _OF_MIXING = 15, 9, 3, 6
 JUDGE = Perceptron("judge", _OWN + _RINGS * _OF_RING + _OF_MIXING)
 TOTAL, _KNOWN = 5, 8  # the clues for the plain sum of the evidence, and for how well the room there is known
 _STEPS = ((1, 1), (3, 2), (7, 5))  # for each ring, the step to its four straight and to its four diagonal cells
@@ -161,6 +161,7 @@ def _describe(
             out[TOTAL, n], out[6, n], out[7, n] = _signed(own[0, n], 3), _signed(own[1, n], 0), _signed(own[1, n], 1)
             out[9, n], out[10, n] = _signed(own[1, n], 2), _signed(own[1, n], 3)
             out[11, n], out[12, n], out[13, n] = soft(f32(noise * boost**2), f32(30)), trust, soft(f32(speed), f32(1.5))
+            out[14, n] = soft(f32(height - ys[n]), f32(15))  # the networks miss shoulders at the bottom
 
         zeroed(sides)
         for ring in range(_RINGS):
@@ -183,7 +184,6 @@ def _describe(
             person, remembered = _side(sides, 0, n), minus(colour(plate, 0, n), unpacked(own[0, n]))
             _note_mix(out, first, n, person, _side(sides, 4, n), f32(0.3) * tolerance)
             _note_mix(out, first + 3, n, person, remembered, f32(0.3) * tolerance)
-            out[first + 6, n] = out[first + 3, n] * soft(out[_KNOWN, n], f32(0.2))
         for clue in range(len(out)):
             for n in range(BATCH):
                 clues[batch, clue, n] = out[clue, n]

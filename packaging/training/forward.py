@@ -28,7 +28,7 @@ def forward(graph: Graph, weights: Weights, pictures: Array) -> Array:
 
 
 def _taps(pictures: Array, side: int, stride: int) -> list[Array]:
-    """What each place of a square kernel sees. On a CPU, JAX's own convolutions are far slower to differentiate."""
+    """What each place of a square kernel sees."""
     (_, height, width, _), margin = pictures.shape, side - stride
     padded = jnp.pad(pictures, ((0, 0), *[(margin // 2, margin - margin // 2)] * 2, (0, 0)))
     return [padded[:, y : y + height : stride, x : x + width : stride] for y in range(side) for x in range(side)]

@@ -29,9 +29,10 @@ def shown(variant: Variant, still: Still, rng: Generator) -> tuple[np.ndarray, n
     crop = grid.whole if variant == SURVEY else _crop(truth, rng)
     (width, height), lift = variant.size, backlight_lift(grid, truth.colours[0] / np.float32(255))
     size = width, unpadded_rows(height) if rng.random() < 0.6 else height
-    picture = cv2.multiply(grid.crop(crop, size, soft=True), (*(lift * gain for gain in white_balance(grid)), 0))
+    picture, matte = (each.crop(crop, size, soft=True) for each in (grid, truth))
+    picture = cv2.multiply(picture, (*(lift * gain for gain in white_balance(grid)), 0))
     padding = 0, height - size[1], 0, 0, cv2.BORDER_REPLICATE
-    return cv2.copyMakeBorder(picture, *padding), cv2.copyMakeBorder(truth.crop(crop, size, soft=True)[..., 0], *padding)
+    return cv2.copyMakeBorder(picture, *padding), cv2.copyMakeBorder(matte[..., 0], *padding)
 
 
 def batches(variant: Variant, stills: list[Still], size: int) -> Iterator[Batch]:

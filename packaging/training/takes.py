@@ -1,9 +1,11 @@
 """A few seconds of a puppet in a room, through a simulated webcam, with the true matte."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 from part import Part, moved
 from puppet import Puppet
 from sets import room, view
@@ -11,6 +13,30 @@ from textures import Wave, between, clouds
 
 WIDTH, HEIGHT, RATE = 640, 360, 30
 _SHAPE = (HEIGHT, WIDTH)
+
+
+class _Shadow(NamedTuple):
+    depths: np.ndarray  # the share of blue, green and red that it takes away
+    size: tuple[int, int]  # of the picture in which it is cast: the smaller, the softer
+    way: np.ndarray  # from the puppet to it, in that picture
+
+    @classmethod
+    def soft(cls, rng: Generator) -> _Shadow:
+        return cls(np.full(3, 0.4 * rng.random(), "f"), (64, 36), moved(*rng.normal(0, 3, 2)))
+
+    @classmethod
+    def hard(cls, rng: Generator) -> _Shadow:
+        """From one lamp, more often warm than cold, on a wall close behind."""
+        left = rng.uniform(0.3, 0.65) * np.exp(rng.normal(0.04, 0.1) * np.array((1, 0, -1)))
+        width = 16 * int(between(rng, 6, 24))
+        aside, up, scale = rng.normal(0, 0.1), rng.normal(0.02, 0.04), rng.uniform(1, 1.25)
+        way = moved(width * (0.5 + aside), width * (0.4 - up), scale=scale) @ moved(-0.5 * width, -0.4 * width)
+        return cls(1 - left.astype("f"), (width, width * 9 // 16), way)
+
+    def light(self, alpha: np.ndarray) -> np.ndarray:
+        """For each pixel and channel of the room."""
+        cast = cv2.warpAffine(cv2.resize(alpha, self.size), self.way[:2], self.size)
+        return cv2.resize(1 - self.depths * cv2.GaussianBlur(cast, (0, 0), 1.5)[..., None], (WIDTH, HEIGHT))
 
 
 class Take:
@@ -38,7 +64,7 @@ class Take:
         self._room = room(rng, _SHAPE, self._neck, self._head)
         self._screen = view(rng, (HEIGHT // 3, WIDTH)) if rng.random() < 0.15 else None
         self._screen_corner, self._screen_speed = rng.integers((0, 100), (HEIGHT // 2, 380)), rng.uniform(-200, 200)
-        self._shadow, self._shadow_offset = 0.4 * rng.random(), rng.normal(0, 3, 2)
+        self._shadow = _Shadow.hard(rng) if seed % 5 == 0 else _Shadow.soft(rng)
         self._sheen, self._sheen_depth = rng.uniform(0, 0.8), between(rng, 0.7, 2.5)
         self._side_light = rng.normal(0, 0.035, 2)
         self._daylight = (1 + rng.uniform(0.05, 0.2) * clouds(rng, _SHAPE, 220, 220))[..., None] * rng.uniform(
@@ -87,8 +113,7 @@ class Take:
             showing = np.roll(self._screen, int(self._screen_speed * seconds), 1)[:, : WIDTH // 3]
             behind[top : top + HEIGHT // 3, left : left + WIDTH // 3] = showing
         alpha = np.ascontiguousarray(scene[..., 3])
-        shadow = cv2.warpAffine(cv2.resize(alpha, (64, 36)), moved(*self._shadow_offset)[:2], (64, 36))
-        through = (1 - alpha) * (1 - self._shadow * cv2.resize(cv2.GaussianBlur(shadow, (0, 0), 1.5), (WIDTH, HEIGHT)))
+        through = (1 - alpha)[..., None] * self._shadow.light(alpha)
         # Seen at a grazing angle, skin and hair take on the colour of what is behind them.
         grazing = alpha * self._sheen * (1 - cv2.GaussianBlur(alpha, (0, 0), self._sheen_depth))
         bulge = cv2.GaussianBlur(cv2.resize(alpha, (160, 90)), (0, 0), self._head / 30)
@@ -96,9 +121,7 @@ class Take:
             np.dstack(np.gradient(bulge)) @ (self._head * self._side_light).astype("f"), (WIDTH, HEIGHT)
         )
         person = scene[..., :3] * self._daylight * (np.exp(facing) * (1 - grazing / (alpha + 1e-6)))[..., None]
-        return np.dstack(
-            [person + cv2.blur(behind, (21, 21)) * grazing[..., None] + behind * through[..., None], alpha]
-        )
+        return np.dstack([person + cv2.blur(behind, (21, 21)) * grazing[..., None] + behind * through, alpha])
 
     def _places(self, seconds: float) -> list[tuple[Part, np.ndarray]]:
         """Each part, with the transform from its pixels to the frame's."""

@@ -108,6 +108,11 @@ def with_close_ups(monkeypatch, frame, from_afar, close_up, config=AUTO):
         return Call(config=config).show(frame, 60)
 
 
+def clear_of_the_outline(truth):
+    """The cut-outs are model-labelled, and take in a rim of their own room."""
+    return away_from(255 - truth, 3)
+
+
 def test_a_close_up_finds_the_room_that_passes_for_hair_from_afar(monkeypatch):
     frame, truth, gap = heads_before_hair(0.125)
     right = np.where(truth > 127, 6, -6)
@@ -116,7 +121,7 @@ def test_a_close_up_finds_the_room_that_passes_for_hair_from_afar(monkeypatch):
         with_close_ups(monkeypatch, frame, wrong, right, config) for config in (AUTO, replace(AUTO, parting_vote=0.0))
     )
     assert shown(heeded, gap) < 0.1 < 0.4 < shown(unheeded, gap)
-    assert shown(heeded, truth) > 0.98
+    assert shown(heeded, clear_of_the_outline(truth)) > 0.998
 
 
 def test_a_close_up_makes_no_hole_in_a_face(monkeypatch):
@@ -132,4 +137,4 @@ def test_views_from_afar_do_not_close_that_gap_however_sure_they_are(monkeypatch
     frame[gap > 0] = 25
     matte = with_close_ups(monkeypatch, frame, np.where((truth > 127) | (gap > 0), 6, -6), np.where(truth > 127, 6, -2))
     assert shown(matte, gap) < 0.15
-    assert shown(matte, truth) > 0.975
+    assert shown(matte, clear_of_the_outline(truth)) > 0.998

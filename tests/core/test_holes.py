@@ -44,9 +44,11 @@ def test_a_speck_that_the_networks_miss_makes_no_hole(monkeypatch):
     monkeypatch.setattr(
         PersonNetwork, "log_odds", lambda network, grid, box, *options: odds[::2, ::2][box.cells].copy()
     )
-    filled, left = (Call(config=config).show(frame, 20)[speck].min() for config in (AUTO, replace(AUTO, hole=0)))
+    unjudged = replace(AUTO, judged=False)  # the judge would fill this one by itself
+    configs = AUTO, unjudged, replace(unjudged, hole=0)
+    usual, filled, left = (Call(config=config).show(frame, 20)[speck].min() for config in configs)
     assert left < 200
-    assert filled == 255
+    assert usual == filled == 255
 
 
 def test_a_hide_stroke_keeps_the_smallest_hole_open():

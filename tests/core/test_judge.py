@@ -9,7 +9,7 @@ from core import judge
 from core.edge import MATTER
 from core.perceptron import BATCH, Perceptron
 
-HEIGHT, WIDTH = 20, 28
+HEIGHT, WIDTH = 90, 28
 CELLS = np.arange(HEIGHT * WIDTH)
 
 
@@ -74,7 +74,7 @@ def test_the_rings_match_naive_sums_up_to_the_border(clues_of):
             *((alike * each[y, x]).sum(0) / (alike.sum(0) + 0.3) for each in (total, novelty)),
             *(each[y, x].mean(0) for each in (total, novelty.clip(0), novelty.clip(None, 0), belief, memory.likeness)),
         ]
-        np.testing.assert_allclose(clues[14 + 9 * ring :][:8], expected, atol=0.005)
+        np.testing.assert_allclose(clues[15 + 9 * ring :][:8], expected, atol=0.005)
 
 
 def test_no_clue_tells_one_hue_from_another(clues_of):
@@ -84,7 +84,7 @@ def test_no_clue_tells_one_hue_from_another(clues_of):
     np.testing.assert_allclose(clues_of(*maps), before, atol=0.01)
 
 
-def verdict(colour=180, novelty=0):
+def verdict(colour=180, novelty=0, row=10):
     """On a cell without votes, between a person of colour 60 and a room of colour 180."""
     grid, evidence, memory, room = maps = state()
     room.colours[:], memory.likeness[:], memory.weights[:] = 180, 1, 1
@@ -94,10 +94,14 @@ def verdict(colour=180, novelty=0):
     if novelty:
         room.support[:, 12:], room.evidence[:, 12:16], room.difference[:, 12:16] = 1, novelty, 9 * (novelty > 0)
     evidence.total[:] = evidence.belief + room.evidence
-    return judge.judge(np.array([10 * WIDTH + 12]), np.zeros(1, np.float32), *maps)[0]
+    return judge.judge(np.array([row * WIDTH + 12]), np.zeros(1, np.float32), *maps)[0]
 
 
 def test_the_judge_heeds_colour_and_the_remembered_room():
     assert verdict(60, novelty=9) > 1
     assert verdict(60) > verdict(180) + 0.5
     assert verdict(180, novelty=-5) < -1
+
+
+def test_the_judge_is_readier_to_see_a_shoulder_at_the_bottom_of_the_picture():
+    assert verdict(row=HEIGHT - 3) > verdict() + 0.5
