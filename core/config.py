@@ -74,7 +74,7 @@ class Config:
     hat_vote: float = 0.1  # what is left of a vote against something that is shown on top of a head
 
     # When and where the networks run
-    resting_budget: float = 0.14  # about milliseconds a frame
+    resting_budget: float = 0.12  # about milliseconds a frame
     moving_budget: float = 0.8
     resting_speed: float = 0.45  # of the outline in a thirtieth of a second, up to which the first budget applies
     full_speed: float = 1.5  # and from which the second does
@@ -102,9 +102,9 @@ class Config:
     # Coasting: a frame that hardly differs from the last one to be cut keeps that cut
     longest_coast: float = 0.26  # seconds
     coast_motion: float = 3.0  # the people's motion from which every frame is cut
-    still_likeness: float = 0.72  # of the band, from which the edge too is kept
+    still_likeness: float = 0.63  # of the band, from which the edge too is kept
     drift_difference: float = 40.0
-    drift_cells: int = 160  # how many may differ by that much, or fewer by more
+    drift_cells: int = 240  # how many may differ by that much, or fewer by more
     drift_noise: float = 6.0
     trail_match: float = 35.0  # the difference within which a changed cell inside the people may be the room
     trail_cells: int = 20  # so many such cells call for a cut and a network
