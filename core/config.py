@@ -52,7 +52,7 @@ class Config:
     open_limit: float = 8.0  # evidence from which neither the mixtures nor the judge are asked
     judged: bool = True  # a perceptron has the last word, in place of the plain sum
     judge_weight: float = 1.3
-    judge_bias: float = 0.8
+    judge_bias: float = 0.8  # falls with the trust in the room, which is what undoes false alarms
 
     # The cut
     smoothness: float = 1.6  # lambda
