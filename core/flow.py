@@ -8,19 +8,23 @@ import numpy as np
 from core.compiled import kernel, zeroed
 from core.grid import Grid
 
+f32 = np.float32
 _COMMON = 0.4  # share of cells that must have gone half as far as their mean
+_EDGE = 8  # levels a block
+_STAYED, _MOST = 0.3, 0.5  # an edge that shifts by under the first share of the flow has stayed; the second must have
+_LONGEST = 2.0  # cells beyond which an edge's change says no more of how far it went
 
 
 class Flow:
     def __init__(self, grid: Grid) -> None:
         self._estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._last = _half_green(grid)
+        self._last = self._now = _half_green(grid)
         # For each block of 2x2 cells, the (x, y) in blocks to where it was in the last frame.
         self.backward = np.zeros((*self._last.shape, 2), np.float32)
 
     def update(self, grid: Grid, gain: float) -> None:
-        last, self._last = cv2.convertScaleAbs(self._last, alpha=gain), _half_green(grid)
-        self.backward = self._estimator.calc(self._last, last, None)  # type: ignore[call-overload]
+        self._last, self._now = cv2.convertScaleAbs(self._now, alpha=gain), _half_green(grid)
+        self.backward = self._estimator.calc(self._now, self._last, None)  # type: ignore[call-overload]
 
     def mean(self, samples: np.ndarray) -> np.ndarray:
         """The mean (x, y) by which some samples' cells moved, or none if only a few did, as beside a passer-by."""
@@ -31,8 +35,11 @@ class Flow:
         return _mean_speed(self.backward, cells)
 
     def typical_speed(self, covered: np.ndarray) -> float:
-        """How far the uncovered cells moved, as a median: more than nothing only if the camera moved."""
-        return _typical_speed(self.backward, covered)
+        """How far the uncovered cells moved, as a median: more than nothing only if the camera moved.
+
+        The flow spreads a person's motion over a plain wall, so it is nothing too if the room's edges have stayed.
+        """
+        return _typical_speed(self.backward, covered, self._now, self._last)
 
     def typical_step(self, covered: np.ndarray) -> np.ndarray:
         """The median (x, y), in blocks, from the uncovered cells to where they were. There must be some."""
@@ -69,7 +76,7 @@ def _mean_speed(flow: np.ndarray, cells: np.ndarray) -> float:
 
 
 @kernel
-def _typical_speed(flow: np.ndarray, covered: np.ndarray) -> float:
+def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last: np.ndarray) -> float:
     counts, total = zeroed(np.empty(200, np.int32)), 0  # of speeds, in twentieths of a cell
     for y in range(4, flow.shape[0], 8):
         for x in range(4, flow.shape[1], 8):
@@ -80,4 +87,12 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray) -> float:
     while 2 * seen < total:
         median += 1
         seen += counts[median]
-    return median / 20
+
+    edges, stayed, least_shift = 0, 0, _STAYED * min(median / 20, _LONGEST) / 2
+    for y in range(1, len(now) - 1 if median else 0, 3):
+        for x in range(1, now.shape[1] - 1, 3):
+            slope = (abs(f32(now[y, x + 1]) - f32(now[y, x - 1])) + abs(f32(now[y + 1, x]) - f32(now[y - 1, x]))) / 2
+            if slope > _EDGE and not covered[2 * y, 2 * x]:
+                edges += 1
+                stayed += abs(f32(now[y, x]) - f32(last[y, x])) < least_shift * slope
+    return 0.0 if stayed > _MOST * edges else median / 20

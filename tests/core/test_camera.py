@@ -9,7 +9,7 @@ from core.config import AUTO
 from core.flow import Flow
 from core.grid import Grid
 from core.room import Room
-from tests.scenes import room
+from tests.scenes import place, room
 
 CORNERS = np.array([(40, 280, 40, 280), (30, 30, 150, 150), (1, 1, 1, 1)])
 
@@ -80,3 +80,16 @@ def test_nor_does_the_noise_on_a_plain_one():
     wall = np.broadcast_to(np.linspace(90, 140, 640)[:, None], (360, 640, 3))
     moved = followed(wall.astype(np.uint8), [shifted(0)] * 30, noise=lambda: rng.normal(0, 20, wall.shape))
     assert (moved == shifted(0)).all()
+
+
+@pytest.mark.parametrize("pan", [0, 2, 8])
+def test_someone_who_moves_before_a_plain_wall_is_not_taken_for_a_moving_camera(pan):
+    wall = np.full((360, 640, 3), 200, np.uint8)
+    wall[20:80, 60:140] = room("library")[100:160, 60:140]
+    before, now = wall.copy(), np.roll(wall, 2 * pan, 1)
+    covered = cv2.dilate(place(before, "hopper", 0.5, 1.2), np.ones((7, 7), np.uint8))[::2, ::2] > 0
+    place(now, "hopper", 0.52, 1.2)
+    flow = Flow(Grid(before))
+    flow.update(Grid(now), 1.0)
+    assert np.median(np.linalg.norm(flow.backward[~covered[::2, ::2]], axis=1)) > 0.2  # the wall seems to move
+    assert (flow.typical_speed(covered.view(np.uint8)) > AUTO.shake) == bool(pan)
