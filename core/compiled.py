@@ -6,6 +6,8 @@ from typing import Any, cast
 import numba
 import numpy as np
 from numba.core import cgutils, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
@@ -15,9 +17,25 @@ _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_
 _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
 
 
+class _Library(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Optimising the entry point that unpacks Python's arguments would take an eighth of the first launch."""
+        for function in module.functions if module.name == "wrapper" else ():
+            if not function.is_declaration:
+                function.attributes.update(("noinline", "optnone"))
+        super().add_ir_module(module)
+
+
+class _Compiler(Compiler):
+    def compile_extra(self, function: Callable) -> Any:
+        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
 def kernel[Function: Callable](function: Function) -> Function:
     """Serial, because parallel workers spin between frames."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, pipeline_class=_Compiler, **_OPTIONS)(function))
 
 
 class _Helper(CPUDispatcher):
