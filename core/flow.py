@@ -94,5 +94,5 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last:
             slope = (abs(f32(now[y, x + 1]) - f32(now[y, x - 1])) + abs(f32(now[y + 1, x]) - f32(now[y - 1, x]))) / 2
             if slope > _EDGE and not covered[2 * y, 2 * x]:
                 edges += 1
-                stayed += abs(f32(now[y, x]) - f32(last[y, x])) < least_shift * slope
+                stayed += bool(abs(f32(now[y, x]) - f32(last[y, x])) < least_shift * slope)
     return 0.0 if stayed > _MOST * edges else median / 20
