@@ -11,7 +11,7 @@ from core.grid import Grid
 f32 = np.float32
 _COMMON = 0.4  # share of cells that must have gone half as far as their mean
 _EDGE = 8  # levels a block
-_STAYED, _MOST = 0.3, 0.5  # an edge that shifts by under the first share of the flow has stayed; the second must have
+_STAYED, _MOST = 0.3, 0.4  # an edge that shifts by under the first share of the flow has stayed; the second must have
 _LONGEST = 2.0  # cells beyond which an edge's change says no more of how far it went
 
 
@@ -91,8 +91,12 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last:
     edges, stayed, least_shift = 0, 0, _STAYED * min(median / 20, _LONGEST) / 2
     for y in range(1, len(now) - 1 if median else 0, 3):
         for x in range(1, now.shape[1] - 1, 3):
-            slope = (abs(f32(now[y, x + 1]) - f32(now[y, x - 1])) + abs(f32(now[y + 1, x]) - f32(now[y - 1, x]))) / 2
-            if slope > _EDGE and not covered[2 * y, 2 * x]:
+            # The slope along the flow: an edge that runs with it would look the same either way.
+            across, down = flow[y, x, 0], flow[y, x, 1]
+            rise = across * (f32(now[y, x + 1]) - f32(now[y, x - 1])) + down * (f32(now[y + 1, x]) - f32(now[y - 1, x]))
+            slope = abs(rise) / (2 * math.sqrt(across**2 + down**2) + 1e-6)
+            row, column = min(max(y + int(down), 0), len(now) - 1), min(max(x + int(across), 0), now.shape[1] - 1)
+            if slope > _EDGE and not (covered[2 * y, 2 * x] or covered[2 * row, 2 * column]):
                 edges += 1
                 stayed += bool(abs(f32(now[y, x]) - f32(last[y, x])) < least_shift * slope)
     return 0.0 if stayed > _MOST * edges else median / 20
