@@ -17,7 +17,7 @@ from core.room import KNOWN, Room
 f32 = np.float32
 _SOME = np.s_[..., 1::4, 1::4]  # the cells that are learnt from
 _LEAST_SHADED, _LEAST_SHARE = 17, 0.4  # of those must agree on the factors: so many, and of all that have changed
-_SURE = -3.5  # log-odds
+_SURE, _LEAST_SURE = -3.5, 8  # log-odds, and so many must propose them: beside a head the networks doubt a shadow
 _AGREEMENT = 0.12  # of each factor
 _MOST_TINT, _DARKEST = 0.3, 0.2  # the factors' spread, as a share of the largest; and the least of them
 _BLACK = 2  # levels that are added to each colour, so that it can divide
@@ -45,13 +45,14 @@ def _common_factors(grid: Grid, room: Room, memory: Memory) -> np.ndarray | None
     changed = (room.difference[_SOME] > 1) & (memory.votes[_SOME] < DENIED)
     if np.count_nonzero(changed) < _LEAST_SHADED:
         return None
-    changed &= (room.support[_SOME] > KNOWN) & (memory.votes[_SOME] < _SURE * memory.weights[_SOME])
-    if np.count_nonzero(changed) < _LEAST_SHADED:
+    changed &= room.support[_SOME] > KNOWN
+    sure = memory.votes[_SOME][changed] < _SURE * memory.weights[_SOME][changed]
+    if np.count_nonzero(sure) < _LEAST_SURE:
         return None
     remembered = room.colours[_SOME][:, changed] * room.light[:, None]
     ratios = (grid.colours[_SOME][:, changed] + f32(_BLACK)) / (remembered + _BLACK)
     ratios = np.where(ratios[1] > 1, 1 / ratios, ratios)  # the room may have been learnt in the shadow
-    factors = np.sort(ratios)[:, ratios.shape[1] // 2].copy()
+    factors = np.sort(ratios[:, sure])[:, np.count_nonzero(sure) // 2].copy()
     agreeing = np.count_nonzero(abs(ratios / factors[:, None] - 1).max(0) < _AGREEMENT)
     plausible = factors.min() > max(_DARKEST, (1 - _MOST_TINT) * factors.max())
     return factors if plausible and agreeing >= max(_LEAST_SHADED, _LEAST_SHARE * ratios.shape[1]) else None

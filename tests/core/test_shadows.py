@@ -69,6 +69,12 @@ def test_no_shadow_is_learnt_from_what_may_be_someone(factors, vote):
     assert changed(Shadows(), scaled(), scaled((SHADED, factors)), vote)[SHADED].all()
 
 
+def test_a_shadow_is_learnt_though_the_scout_is_sure_of_only_a_little_of_it():
+    vote = np.full((180, 320), -2.0)[SHADED]
+    vote[:12, :16] = -6
+    assert not changed(Shadows(), scaled(), scaled((SHADED, WARM_LAMP)), vote).any()
+
+
 def test_a_shadow_is_remembered_for_a_while_only():
     shadows, later = Shadows(), scaled((BESIDE, WARM_LAMP))
     changed(shadows, scaled(), scaled((SHADED, WARM_LAMP)))
