@@ -60,7 +60,7 @@ class Circle:
                 self._lap("mixtures")
                 if config.judged:
                     odds = judge(open_cells, colour, grid, evidence, memory, room)
-                    evidence.total.put(open_cells, config.judge_weight * odds + config.judge_bias * room.trust)
+                    evidence.total.put(open_cells, config.judge_weight * odds + config.judge_bias)
                     part_heads(evidence, people.faces, grid.whole, memory, room)
                     self._lap("judge")
 

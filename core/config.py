@@ -52,7 +52,7 @@ class Config:
     open_limit: float = 8.0  # evidence from which neither the mixtures nor the judge are asked
     judged: bool = True  # a perceptron has the last word, in place of the plain sum
     judge_weight: float = 1.3
-    judge_bias: float = 0.8  # falls with the trust in the room, which is what undoes false alarms
+    judge_bias: float = 0.5
 
     # The cut
     smoothness: float = 1.6  # lambda
@@ -117,6 +117,7 @@ class Config:
     deepest_shadow: float = 0.64
     lifted_shadow: float = 1.51  # the room may have been learnt with the person's shadow on it
     shadow_cost: float = 0.027  # of a change of brightness, beside 1 for a change of hue
+    room_trust: float = 1.0  # the most that it gets. With none it stands down for good
     upset_limit: float = 0.25  # share of the room that differs, at which the memory stands down
 
     # Learning the room. Rates are for one lesson, of which there are up to fifteen a second.

@@ -22,7 +22,7 @@ _HEAD, FACE = 0.8, 0.55  # face sizes. The second is for a piece that is not of 
 _MATCH = 13  # levels
 _DARKEST, _DARKEST_IF_SURE, _BRIGHTEST = 0.6, 0.9, 1.1  # the person's shadow on a piece
 _TOUCH, _SPREAD = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)  # the latter for what the person may uncover
-_BELIEF, _SAY = -4.0, -9.0  # log-odds. The second is beyond `open_limit`: the judge knows no desks
+_BELIEF, _SAY = -4.0, -7.0  # log-odds. The second leaves the judge its word
 
 
 @dataclass

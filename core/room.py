@@ -35,7 +35,7 @@ class Room:
         # A `difference` of 1 parts "the same" from "different". `restlessness` widens a cell's tolerance.
         self.difference, self.restlessness = np.zeros((2, grid.height, grid.width), f32)
         self.light = np.ones(3, f32)  # the change of light that `colours` has yet to follow
-        self.trust = 1.0  # falls when the room stops matching, as when a lamp lights part of it
+        self.trust = config.room_trust  # falls when the room stops matching, as when a lamp lights part of it
 
     def move(self, matrix: np.ndarray) -> None:
         """Follow the camera by a 2x3 transform. What comes into view has no support."""
@@ -71,7 +71,7 @@ class Room:
         upset = sorted(_upset_shares(self.difference, self.support, covered).tolist())[_STRIPS // 2 - 1]
         deserved = (config.upset_limit - upset) / (0.8 * config.upset_limit)
         followed = (_SWEEP - shake) / (_SWEEP - _SWAY)  # a sweep over open sky upsets few strips
-        self.trust = max(0.0, min(1.0, self.trust + _TRUST_REGAINED, deserved, followed))
+        self.trust = max(0.0, min(config.room_trust, self.trust + _TRUST_REGAINED, deserved, followed))
         for_person, against = f32(self.trust * config.room_for), f32(self.trust * config.room_against)
         _weigh(self.difference.ravel(), self.support.ravel(), for_person, against, self.evidence.ravel())
 

@@ -7,10 +7,12 @@ import numpy as np
 
 Layers = list[np.ndarray]
 Slope = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of the loss, from the answers and the targets
-_BATCH, _RATE, _DECAY, _EPOCHS = 1024, 6e-3, 0.02, 15
+_BATCH, _RATE, _DECAY = 1024, 6e-3, 0.02
 
 
-def fit(clues: np.ndarray, targets: np.ndarray, weights: np.ndarray, hidden: tuple[int, int], slope: Slope) -> Layers:
+def fit(
+    clues: np.ndarray, targets: np.ndarray, weights: np.ndarray, hidden: tuple[int, int], slope: Slope, epochs: int
+) -> Layers:
     """Each of the three arrays has a row for each example."""
     rng = np.random.default_rng(0)
     order = rng.permutation(len(clues))
@@ -23,7 +25,7 @@ def fit(clues: np.ndarray, targets: np.ndarray, weights: np.ndarray, hidden: tup
         for inputs, outputs in pairwise((clues.shape[1], *hidden, 1))
     ]
     momenta, powers = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    steps = _EPOCHS * len(clues) // _BATCH
+    steps = epochs * len(clues) // _BATCH
     for step in range(steps):
         start, rate = rng.integers(len(clues) - _BATCH), _RATE * min(step / 200, 1) * (1 - step / steps)
         batch = slice(start, start + _BATCH)

@@ -55,7 +55,7 @@ class Head:
         if long:
             end, spread = rng.uniform(0.2, 0.9), rng.uniform(0.3, 0.55)
             self._grow(mane, mane.limb((0, -0.1), (0, end), (width + volume, spread)), rng.uniform(0.4, 1))
-        elif rng.random() < 0.2:  # tied back
+        elif rng.random() < 0.35:  # tied back
             tail = mane.limb((0, 0.1), (rng.normal(0, 0.15), 0.9), (rng.uniform(0.25, 0.4), rng.uniform(0.15, 0.4)))
             self._grow(mane, tail, rng.uniform(0.3, 1))
         if rng.random() < 0.07:

@@ -45,12 +45,22 @@ def room(rng: Generator, shape: Shape, neck: Point, head: float) -> np.ndarray:
     for _ in range(rng.integers(3)):  # what touches a head is hardest to tell from hair
         x, y = np.clip(neck + head * rng.uniform((-0.9, -1.1), (0.9, 0)), 1, (width - 8, height - 8)).astype(int)
         _put(rng, picture, x, y, *(head * rng.uniform(0.2, 0.9, 2)).astype(int))
+    if rng.random() < 0.35:
+        _put_rug(rng, picture)
     if rng.random() < 0.3:
         _put_seat(rng, picture, neck, head)
     if rng.random() < 0.5:
         picture += rng.uniform(0, 0.7) * (picture.mean(2, keepdims=True) - picture) + rng.uniform(0, 25)
     picture *= 1 + rng.uniform(0.03, 0.15) * clouds(rng, shape, height / 2, height / 2)[..., None]
     return cv2.GaussianBlur(picture.clip(0, 255), (0, 0), between(rng, 0.4, 1.5))
+
+
+def desk(rng: Generator, shape: Shape, row: float) -> np.ndarray:
+    """Premultiplied BGRA of a surface that fills the picture from about that row down."""
+    rows, columns = np.indices(shape, np.float32, sparse=True)
+    cover = (rows - row - rng.normal(0, 0.03) * (columns - shape[1] / 2)).clip(0, 1)
+    grain = rng.uniform(0, 0.06) * clouds(rng, shape, 3, 150) + rng.uniform(0, 0.08) * clouds(rng, shape, 60, 200)
+    return np.dstack([colour(rng) * (cover * (1 + grain))[..., None], cover]).astype(np.float32)
 
 
 def _put(rng: Generator, picture: np.ndarray, left: int, top: int, width: int, height: int) -> None:
@@ -93,6 +103,16 @@ def _put_frames(rng: Generator, picture: np.ndarray) -> None:
         corner, sides, size, step = corner + step, 0.87 * sides, 0.87 * size, 0.87 * step
 
 
+def _put_rug(rng: Generator, picture: np.ndarray) -> None:
+    """Or the arm of a sofa. Either lies where a low shoulder would."""
+    height, width = picture.shape[:2]
+    rug = Part(0, 0, (width + 0.5) / height, 1 + 0.5 / height, height)
+    middle, radii = (rng.uniform(0, width / height), 1), (between(rng, 0.2, 0.9), between(rng, 0.05, 0.25))
+    cloth = cv2.resize(fabric(rng, (3 * height, width), height / 2), rug.shape[::-1], interpolation=cv2.INTER_AREA)
+    rug.paint(rug.oval(middle, radii, between(rng, 1.2, 6)), cloth)
+    _lay(rug, picture)
+
+
 def _put_seat(rng: Generator, picture: np.ndarray, neck: Point, head: float) -> None:
     """The back of a chair or a sofa."""
     seat = Part(-neck[0] / head, -neck[1] / head, *((picture.shape[1::-1] - np.array(neck) + 0.5) / head), head)
@@ -101,4 +121,8 @@ def _put_seat(rng: Generator, picture: np.ndarray, neck: Point, head: float) -> 
     seat.paint(seat.oval((middle, top + 2), (between(rng, 0.8, 3), 2), rng.uniform(3, 9)), cover, rim)
     if rng.random() < 0.3:
         seat.paint(seat.oval((middle, top - 0.3), (rng.uniform(0.5, 0.8), 0.35), 4), cover, rim)
-    picture += seat.picture[..., :3] - seat.picture[..., 3:] * picture
+    _lay(seat, picture)
+
+
+def _lay(part: Part, picture: np.ndarray) -> None:
+    picture += part.picture[..., :3] - part.picture[..., 3:] * picture

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from part import Part, moved
 from puppet import Puppet
-from sets import room, view
+from sets import desk, room, view
 from textures import Wave, between, clouds
 
 WIDTH, HEIGHT, RATE = 640, 360, 30
@@ -39,6 +39,19 @@ class _Shadow(NamedTuple):
         return cv2.resize(1 - self.depths * cv2.GaussianBlur(cast, (0, 0), 1.5)[..., None], (WIDTH, HEIGHT))
 
 
+class _Beam:
+    """A patch of light that wanders over the room, as from a screen or through a curtain."""
+
+    def __init__(self, rng: Generator) -> None:
+        self._gains = rng.uniform(0.15, 0.7) * np.exp(rng.normal(0, 0.2) * np.array((1, 0, -1)))
+        self._radii, self._row, self._way = rng.uniform(3, 14, 2), rng.uniform(0, 30), Wave(rng, between(rng, 0.5, 2))
+
+    def light(self, seconds: float) -> np.ndarray:
+        rows, columns = np.indices((36, 64), sparse=True)
+        down, across = (rows - self._row) / self._radii[0], (columns - 32 - 25 * self._way(seconds)) / self._radii[1]
+        return cv2.resize((1 + self._gains * np.exp(-(down**2) - across**2)[..., None]).astype("f"), (WIDTH, HEIGHT))
+
+
 class Take:
     """Everything about it follows from its seed."""
 
@@ -62,6 +75,9 @@ class Take:
         self._shutter = rng.uniform(0.1, 1) / RATE
 
         self._room = room(rng, _SHAPE, self._neck, self._head)
+        edge = max(self._neck[1] + 0.7 * self._head, HEIGHT * rng.uniform(0.75, 0.95))
+        self._desk = desk(rng, _SHAPE, edge) if edge < HEIGHT and rng.random() < 0.2 else None
+        self._beam = _Beam(rng) if rng.random() < 0.08 else None
         self._screen = view(rng, (HEIGHT // 3, WIDTH)) if rng.random() < 0.15 else None
         self._screen_corner, self._screen_speed = rng.integers((0, 100), (HEIGHT // 2, 380)), rng.uniform(-200, 200)
         self._shadow = _Shadow.hard(rng) if seed % 5 == 0 else _Shadow.soft(rng)
@@ -112,6 +128,11 @@ class Take:
             top, left = self._screen_corner
             showing = np.roll(self._screen, int(self._screen_speed * seconds), 1)[:, : WIDTH // 3]
             behind[top : top + HEIGHT // 3, left : left + WIDTH // 3] = showing
+        if self._desk is not None:
+            scene *= 1 - self._desk[..., 3:]
+            behind += self._desk[..., :3] - self._desk[..., 3:] * behind
+        if self._beam:
+            behind *= self._beam.light(seconds)
         alpha = np.ascontiguousarray(scene[..., 3])
         through = (1 - alpha)[..., None] * self._shadow.light(alpha)
         # Seen at a grazing angle, skin and hair take on the colour of what is behind them.

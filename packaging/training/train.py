@@ -1,11 +1,12 @@
 """Train the judge and the edge from nothing: python packaging/training/train.py FOLDER
 
-The takes are drawn into FOLDER, about 1 GB, unless they are there already. Both perceptrons steer the engine that makes
-their next clues, so each round runs the engine with the last round's weights and then learns from all rounds so far.
+The takes are drawn into FOLDER, about 2 GB, unless they are there already. Both perceptrons steer the engine that makes
+their next clues, so each round runs the engine with the last round's weights and then learns from the rounds so far.
 """
 
 import argparse
 import pickle
+from dataclasses import replace
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -17,10 +18,13 @@ from descent import Layers, fit, linear
 from takes import RATE, Take
 
 from core import Engine, edge, judge
+from core.config import AUTO, CLASSIC
 from core.grid import grid_size
 from core.perceptron import BATCH, Perceptron
 
-_TAKES, _FRAMES, _ROUNDS = 360, 75, 4
+_TAKES, _FRAMES, _ROUNDS, _EPOCHS = 600, 75, 4, 15
+# The edge serves both modes, and the judge must do without the room at times. An odd number, as rounds go by twos.
+_CONFIGS = (*[AUTO] * 9, CLASSIC, replace(AUTO, room_trust=0.0))
 _STEADINESS = 0.6  # the weight of flicker, beside 1 for error
 _USUAL_ERROR = 0.6  # percent; a take that went far worse counts for less, as no local clue would have saved it
 
@@ -60,7 +64,7 @@ def play(folder: Path, layers: list[Layers], turn: int, seed: int) -> tuple[Exam
         path.write_bytes(pickle.dumps(frames))
     rng, truths, errors = np.random.default_rng((seed, turn)), [], []
     judge.JUDGE, edge.MATTER = recorders = [Recorder(each, truths, rng) for each in layers]
-    engine = Engine("auto" if (seed + turn) % 10 else "classic")  # the edge serves both
+    engine = Engine(config=_CONFIGS[(seed + turn) % len(_CONFIGS)])
     for count, files in enumerate(pickle.loads(path.read_bytes())[:: -1 if (seed + turn) & 1 else 1]):
         frame, matte = (cv2.imdecode(file, cv2.IMREAD_UNCHANGED) for file in files)
         if (seed + turn) & 2:
@@ -82,11 +86,11 @@ def error_and_flicker(answers: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return error + _STEADINESS * flicker + 0.3 * (answers - answers.clip(-0.15, 1.15))
 
 
-def learn(for_judge: list[Examples], for_edge: list[Examples]) -> list[Layers]:
-    judging = fit(*map(np.concatenate, zip(*for_judge, strict=True)), (24, 16), cross_entropy)
+def learn(for_judge: list[Examples], for_edge: list[Examples], epochs: int) -> list[Layers]:
+    judging = fit(*map(np.concatenate, zip(*for_judge, strict=True)), (24, 16), cross_entropy, epochs)
     clues, alphas, weights = map(np.concatenate, zip(*for_edge, strict=True))
     alphas[:, 1] = (alphas[:, 0] + clues[:, edge.LAST_SHOWN] + 0.5 - alphas[:, 1]).clip(0, 1)
-    return [judging, fit(clues, alphas, weights, (16, 8), error_and_flicker)]
+    return [judging, fit(clues, alphas, weights, (16, 8), error_and_flicker, epochs)]
 
 
 def main() -> None:
@@ -103,7 +107,9 @@ def main() -> None:
         print(f"round {turn}: mean error {np.mean(errors):.3f}%, median {np.median(errors):.3f}%", flush=True)
         for_judge += judged
         for_edge += matted
-        layers = learn(for_judge, for_edge)
+        if turn < _ROUNDS - 1:
+            layers = learn(for_judge, for_edge, _EPOCHS)
+    layers = learn(for_judge[_TAKES:], for_edge[_TAKES:], 2 * _EPOCHS)  # the first round's engine is unlike the last's
     for perceptron, learnt in zip((judge.JUDGE, edge.MATTER), layers, strict=True):
         np.savez(perceptron.path, *learnt)
 

@@ -91,6 +91,7 @@ def verdict(colour=180, novelty=0, row=10):
     room.support[:] = room.evidence[:] = room.restlessness[:] = room.difference[:] = memory.flow.backward[:] = 0
     grid.colours[:], grid.colours[..., :12], grid.colours[..., 12:16] = 180, 60, colour
     evidence.belief[:], evidence.belief[:, :12], evidence.belief[:, 12:16] = -6, 4, 0
+    room.colours[..., : 12 if novelty else 16] = grid.colours[..., : 12 if novelty else 16]  # as where it is unknown
     if novelty:
         room.support[:, 12:], room.evidence[:, 12:16], room.difference[:, 12:16] = 1, novelty, 9 * (novelty > 0)
     evidence.total[:] = evidence.belief + room.evidence
@@ -101,6 +102,7 @@ def test_the_judge_heeds_colour_and_the_remembered_room():
     assert verdict(60, novelty=9) > 1
     assert verdict(60) > verdict(180) + 0.5
     assert verdict(180, novelty=-5) < -1
+    assert verdict(180, novelty=-5, row=HEIGHT - 10) < -1
 
 
 def test_the_judge_is_readier_to_see_a_shoulder_at_the_bottom_of_the_picture():
