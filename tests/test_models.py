@@ -68,7 +68,7 @@ def test_descent_learns_what_no_line_parts(script):
     targets = ((clues[:, :1] > 3) == (clues[:, 1:2] > 3)).astype(np.float32)
     perceptron, cells = Perceptron("", 8), np.arange(128)
     perceptron.layers = script("descent").fit(
-        clues, targets, np.ones(len(clues), "f"), (16, 8), script("train").cross_entropy
+        clues, targets, np.ones(len(clues), "f"), (16, 8), script("train").cross_entropy, 15
     )
     assert ((perceptron(clues[cells].T[None].copy(), cells) > 0) == targets[cells, 0]).mean() > 0.95
 
