@@ -11,7 +11,8 @@ from core.grid import Grid
 f32 = np.float32
 _COMMON = 0.4  # share of cells that must have gone half as far as their mean
 _EDGE = 8  # levels a block
-_STAYED, _MOST = 0.3, 0.4  # an edge that shifts by under the first share of the flow has stayed; the second must have
+_STAYED = 0.3  # an edge has stayed if it shifted by less than this share of the flow
+_ENOUGH = 0.4  # share of the edges that must have. Shadows and leading arms move many of the rest
 _LONGEST = 2.0  # cells beyond which an edge's change says no more of how far it went
 
 
@@ -39,7 +40,9 @@ class Flow:
 
         The flow spreads a person's motion over a plain wall, so it is nothing too if the room's edges have stayed.
         """
-        return _typical_speed(self.backward, covered, self._now, self._last)
+        speed = _typical_speed(self.backward, covered)
+        slight = _STAYED * min(speed, _LONGEST) / 2  # blocks
+        return 0.0 if _edges_stayed(self.backward, covered, self._now, self._last, slight) else speed
 
     def typical_step(self, covered: np.ndarray) -> np.ndarray:
         """The median (x, y), in blocks, from the uncovered cells to where they were. There must be some."""
@@ -76,7 +79,7 @@ def _mean_speed(flow: np.ndarray, cells: np.ndarray) -> float:
 
 
 @kernel
-def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last: np.ndarray) -> float:
+def _typical_speed(flow: np.ndarray, covered: np.ndarray) -> float:
     counts, total = zeroed(np.empty(200, np.int32)), 0  # of speeds, in twentieths of a cell
     for y in range(4, flow.shape[0], 8):
         for x in range(4, flow.shape[1], 8):
@@ -87,9 +90,13 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last:
     while 2 * seen < total:
         median += 1
         seen += counts[median]
+    return median / 20
 
-    edges, stayed, least_shift = 0, 0, _STAYED * min(median / 20, _LONGEST) / 2
-    for y in range(1, len(now) - 1 if median else 0, 3):
+
+@kernel
+def _edges_stayed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last: np.ndarray, slight: float) -> bool:
+    edges = stayed = 0
+    for y in range(1, len(now) - 1 if slight else 0, 3):
         for x in range(1, now.shape[1] - 1, 3):
             # The slope along the flow: an edge that runs with it would look the same either way.
             across, down = flow[y, x, 0], flow[y, x, 1]
@@ -98,5 +105,5 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last:
             row, column = min(max(y + int(down), 0), len(now) - 1), min(max(x + int(across), 0), now.shape[1] - 1)
             if slope > _EDGE and not (covered[2 * y, 2 * x] or covered[2 * row, 2 * column]):
                 edges += 1
-                stayed += bool(abs(f32(now[y, x]) - f32(last[y, x])) < least_shift * slope)
-    return 0.0 if stayed > _MOST * edges else median / 20
+                stayed += bool(abs(f32(now[y, x]) - f32(last[y, x])) < slight * slope)
+    return stayed > _ENOUGH * edges

@@ -110,7 +110,7 @@ def _put_rug(rng: Generator, picture: np.ndarray) -> None:
     middle, radii = (rng.uniform(0, width / height), 1), (between(rng, 0.2, 0.9), between(rng, 0.05, 0.25))
     cloth = cv2.resize(fabric(rng, (3 * height, width), height / 2), rug.shape[::-1], interpolation=cv2.INTER_AREA)
     rug.paint(rug.oval(middle, radii, between(rng, 1.2, 6)), cloth)
-    _lay(rug, picture)
+    lay(rug.picture, picture)
 
 
 def _put_seat(rng: Generator, picture: np.ndarray, neck: Point, head: float) -> None:
@@ -121,8 +121,9 @@ def _put_seat(rng: Generator, picture: np.ndarray, neck: Point, head: float) -> 
     seat.paint(seat.oval((middle, top + 2), (between(rng, 0.8, 3), 2), rng.uniform(3, 9)), cover, rim)
     if rng.random() < 0.3:
         seat.paint(seat.oval((middle, top - 0.3), (rng.uniform(0.5, 0.8), 0.35), 4), cover, rim)
-    _lay(seat, picture)
+    lay(seat.picture, picture)
 
 
-def _lay(part: Part, picture: np.ndarray) -> None:
-    picture += part.picture[..., :3] - part.picture[..., 3:] * picture
+def lay(thing: np.ndarray, picture: np.ndarray) -> None:
+    """Premultiplied BGRA over BGR."""
+    picture += thing[..., :3] - thing[..., 3:] * picture

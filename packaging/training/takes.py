@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from part import Part, moved
 from puppet import Puppet
-from sets import desk, room, view
+from sets import desk, lay, room, view
 from textures import Wave, between, clouds
 
 WIDTH, HEIGHT, RATE = 640, 360, 30
@@ -130,7 +130,7 @@ class Take:
             behind[top : top + HEIGHT // 3, left : left + WIDTH // 3] = showing
         if self._desk is not None:
             scene *= 1 - self._desk[..., 3:]
-            behind += self._desk[..., :3] - self._desk[..., 3:] * behind
+            lay(self._desk, behind)
         if self._beam:
             behind *= self._beam.light(seconds)
         alpha = np.ascontiguousarray(scene[..., 3])

@@ -23,7 +23,7 @@ from core.grid import grid_size
 from core.perceptron import BATCH, Perceptron
 
 _TAKES, _FRAMES, _ROUNDS, _EPOCHS = 600, 75, 4, 15
-# The edge serves both modes, and the judge must do without the room at times. An odd number, as rounds go by twos.
+# The edge serves both modes, and the judge must do without the room at times. An odd count gives each all mirrorings.
 _CONFIGS = (*[AUTO] * 9, CLASSIC, replace(AUTO, room_trust=0.0))
 _STEADINESS = 0.6  # the weight of flicker, beside 1 for error
 _USUAL_ERROR = 0.6  # percent; a take that went far worse counts for less, as no local clue would have saved it
