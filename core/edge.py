@@ -50,15 +50,19 @@ class Edge(NamedTuple):
         return edge
 
 
-def refine(grid: Grid, outline: Outline, last: Edge, memory: Memory, config: Config, coasting: bool) -> Edge:
-    """`last` is the edge of the frame before."""
+def refine(
+    grid: Grid, outline: Outline, last: Edge, memory: Memory, config: Config, coasting: bool, hidden: np.ndarray
+) -> Edge:
+    """`last` is the edge of the frame before. Cells whose flat indices are `hidden` get no alpha."""
     softened, band, neighbours, sides = outline
     clues, slopes = MATTER.blank(band), np.empty((len(sides), 4, BATCH), f32)
     noise = f32(config.edge_noise**2 + config.edge_sensor_noise * memory.noise)
     remembered = (memory.likeness, last.softened, last.slots, last.alphas, last.colours)
     _describe(config.numbers, band, neighbours, sides, grid.colours, *remembered, noise, coasting, clues, slopes)
-    edge = Edge.like(softened, len(band), grid)
-    _fit(band, sides, MATTER(clues, band), slopes, f32(config.edge_clip), *edge[:4])
+    edge, estimates = Edge.like(softened, len(band), grid), MATTER(clues, band)
+    if len(hidden):
+        estimates[np.isin(band, hidden, kind="table")] = 0
+    _fit(band, sides, estimates, slopes, f32(config.edge_clip), *edge[:4])
     return edge
 
 

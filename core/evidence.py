@@ -43,10 +43,10 @@ class Evidence:
             if keep:  # or the room behind the object would count as new when it moves
                 room.support.put(cells, 0)
 
-    def hide_claimed(self, labels: np.ndarray) -> None:
-        """Clear the labels of what Hide strokes and strangers claim, however small it is."""
-        for cells in self._claimed:
-            labels.put(cells, labels.take(cells) & self.kept.take(cells))
+    def hidden(self) -> np.ndarray:
+        """The flat indices of what Hide strokes and strangers claim. It must not show, however small it is."""
+        cells = np.concatenate(self._claimed) if self._claimed else np.empty(0, np.intp)
+        return cells[self.kept.take(cells) == 0]
 
     def verdicts(self) -> np.ndarray:
         """For the room to learn from. Claimed cells have none: hidden or not, they are not the room."""

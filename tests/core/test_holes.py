@@ -56,4 +56,4 @@ def test_a_hide_stroke_keeps_the_smallest_hole_open():
     frame[300:306, 300:304] = (0, 255, 0)
     call.show(frame, 5)
     call.engine.strokes = (Stroke(False, ((302 / 640, 303 / 360),), 0.002),)
-    assert call.show(frame, 10)[300:306, 300:304].min() < 128
+    assert call.show(frame, 10)[300:306, 300:304].min() < 32

@@ -120,7 +120,7 @@ def test_the_edge_finds_a_ramp_that_the_cut_misplaced(misplaced, coasting):
     memory.likeness[:] = 0
     last = Edge.like(255 * labels, 0, Grid(np.roll(frame, 4 * misplaced, 1)))  # where the cut was right
     outline = Outline.of(labels, labels - np.float32(0.5), grid, Room(grid, AUTO), AUTO)
-    edge = refine(grid, outline, last, memory, AUTO, coasting)
+    edge = refine(grid, outline, last, memory, AUTO, coasting, hidden=[])
     error = np.abs(Canvas(frame).draw(frame, edge, 0.0)[1]()[360] / 255 - ramp).sum()
     assert error < 1.5  # pixels; the cut alone is off by four
 
