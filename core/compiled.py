@@ -19,7 +19,7 @@ _HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"nopython": True, "forceinline": T
 
 class _Library(JITCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
-        """Optimising the entry point that unpacks Python's arguments would take an eighth of the first launch."""
+        """Optimising the entry point that unpacks Python's arguments would add a twentieth to the first launch."""
         for function in module.functions if module.name == "wrapper" else ():
             if not function.is_declaration:
                 function.attributes.update(("noinline", "optnone"))
