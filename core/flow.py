@@ -41,8 +41,11 @@ class Flow:
         The flow spreads a person's motion over a plain wall, so it is nothing too if the room's edges have stayed.
         """
         speed = _typical_speed(self.backward, covered)
-        slight = _STAYED * min(speed, _LONGEST) / 2  # blocks
-        return 0.0 if _edges_stayed(self.backward, covered, self._now, self._last, slight) else speed
+        return 0.0 if not speed or self.edges_stayed(covered, speed) else speed
+
+    def edges_stayed(self, covered: np.ndarray, speed: float) -> bool:
+        """Whether many of the uncovered edges have moved by far less than `speed` cells."""
+        return _edges_stayed(self.backward, covered, self._now, self._last, _STAYED * min(speed, _LONGEST) / 2)
 
     def typical_step(self, covered: np.ndarray) -> np.ndarray:
         """The median (x, y), in blocks, from the uncovered cells to where they were. There must be some."""
@@ -96,7 +99,7 @@ def _typical_speed(flow: np.ndarray, covered: np.ndarray) -> float:
 @kernel
 def _edges_stayed(flow: np.ndarray, covered: np.ndarray, now: np.ndarray, last: np.ndarray, slight: float) -> bool:
     edges = stayed = 0
-    for y in range(1, len(now) - 1 if slight else 0, 3):
+    for y in range(1, len(now) - 1, 3):
         for x in range(1, now.shape[1] - 1, 3):
             # The slope along the flow: an edge that runs with it would look the same either way.
             across, down = flow[y, x, 0], flow[y, x, 1]

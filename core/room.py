@@ -10,6 +10,7 @@ from core.compiled import Numbers, kernel, zeroed
 from core.config import Config
 from core.grid import Box, Grid
 from core.light import exceeds, relit
+from core.warp import warp
 
 f32 = np.float32
 NOVEL = 1.5  # evidence from which a cell shows something new
@@ -39,10 +40,10 @@ class Room:
 
     def move(self, matrix: np.ndarray) -> None:
         """Follow the camera by a 2x3 transform. What comes into view has no support."""
-        height, width = self.support.shape
-        for plane in (*self.colours, self.restlessness):
-            plane[:] = cv2.warpAffine(plane, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
-        self.support[:] = cv2.warpAffine(self.support, matrix, (width, height))
+        size = self.support.shape[::-1]
+        warp(self.colours, matrix)
+        self.restlessness[:] = cv2.warpAffine(self.restlessness, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+        self.support[:] = cv2.warpAffine(self.support, matrix, size)
 
     def forget(self, cells: np.ndarray | EllipsisType = ...) -> None:
         """A boolean mask, or all."""

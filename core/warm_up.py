@@ -10,6 +10,7 @@ from core.config import AUTO
 from core.cut import cut, neighbour_difference
 from core.edge import Edge
 from core.evidence import Evidence
+from core.flow import Flow
 from core.furniture import Furniture
 from core.grid import Grid, lattice
 from core.islands import Islands
@@ -103,6 +104,12 @@ def _lamps() -> None:
     Shadows().follow(grid, room, memory, 0.0)
 
 
+def _pan() -> None:
+    grid = _grid()
+    Flow(grid).edges_stayed(_labels(grid), 1.0)
+    Room(grid, AUTO).move(np.eye(2, 3))
+
+
 def _empty_room() -> None:
     """With nobody in view, this reaches the networks and the kernels of motion, room, evidence and edge."""
     segmenter = Segmenter(AUTO, Stopwatch())
@@ -124,4 +131,4 @@ def _yuv() -> None:
 
 # Processes that share the steps should end together, so the quick ones come last. The first compiles the edge, which
 # is in the cache by the time that the fourth needs it.
-STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv, _palette, _lamps)
+STEPS = (_empty_room, _judge, _composite, _touch_ups, _furniture, _mixtures, _cut, _yuv, _palette, _lamps, _pan)
