@@ -15,6 +15,7 @@ from core.bars import Bars, Inset
 from core.composite import Canvas
 from core.config import DEFAULTS, Config
 from core.flicker import Flicker
+from core.grain import Grain
 from core.grid import Box, Grid, Shares
 from core.inspection import draw_ellipses
 from core.segmenter import Segmenter
@@ -70,7 +71,7 @@ class Engine:
         self.strokes: tuple[Stroke, ...] = ()
         self._stopwatch = Stopwatch()
         self._segmenter = Segmenter(config or DEFAULTS[mode], self._stopwatch)
-        self._bars, self._backdrop, self._flicker = Bars(), Backdrop(), Flicker()
+        self._bars, self._backdrop, self._flicker, self._grain = Bars(), Backdrop(), Flicker(), Grain()
         self._canvas: Canvas | None = None
         self._timestamp = -math.inf
         self._last: tuple[Result, tuple[int, int], Inset | None] | None = None
@@ -96,6 +97,7 @@ class Engine:
         inset = self._bars.follow(frame)
         grid = Grid(inset.cut(frame) if inset else frame)
         self._flicker.remove(grid)
+        self._grain.remove(grid)
         self._stopwatch.lap("shrink")
 
         people = self._segmenter.people
