@@ -70,7 +70,7 @@ class Circle:
             labels = select(islands, people, config)
             if config.hole and people.box:
                 close_holes(labels, people.box, people.faces, config)
-                labels.put(evidence.hidden(), 0)
+                labels.put(evidence.hidden, 0)
             self._lap("islands")
 
             shown = labels.take(cells).view(bool)

@@ -10,6 +10,7 @@ from core.room import Room
 
 f32 = np.float32
 DECIDED = f32(1e3)
+_NO_CELLS = np.empty(0, np.intp)
 
 
 class Evidence:
@@ -19,7 +20,8 @@ class Evidence:
         self.belief, self.total = np.zeros((2, *shape), f32)
         self.kept = np.zeros(shape, np.uint8)  # the cells that Keep strokes claim
         self.speed = 0.0  # of the outline, in cells a thirtieth of a second
-        self._claimed: list[np.ndarray] = []
+        # Flat indices: of all that is claimed, and of what Hide strokes and strangers claim, which must never show.
+        self._claimed = self.hidden = _NO_CELLS
 
     def gather(self, memory: Memory, room: Room, last_edge: np.ndarray, reach: Box, speed: float, calm: bool) -> None:
         """Cells beyond `reach` are decided, and so are cells away from the last edge that nothing speaks against.
@@ -31,36 +33,32 @@ class Evidence:
         inside_vote = f32(self._config.inside_vote if calm else self._config.prior_vote)
         maps = (memory.votes, memory.weights, memory.alpha, memory.likeness)
         _gather(self._config.numbers, *maps, room.evidence, last_edge, *reach, inside_vote, self.belief, self.total)
-        if self._claimed:
-            self.kept[:], self._claimed = 0, []
+        if len(self._claimed):
+            self.kept[:], self._claimed, self.hidden = 0, _NO_CELLS, _NO_CELLS
 
     def claim(self, cells: np.ndarray, keep: bool, room: Room) -> None:
         """Decide some cells, given by flat index, for a stroke's object or a stranger."""
         if len(cells):
-            self._claimed.append(cells)
             self.total.put(cells, DECIDED if keep else -DECIDED)
             self.kept.put(cells, keep)
+            self._claimed = np.append(self._claimed, cells)
+            self.hidden = self._claimed[self.kept.take(self._claimed) == 0]
             if keep:  # or the room behind the object would count as new when it moves
                 room.support.put(cells, 0)
 
-    def hidden(self) -> np.ndarray:
-        """The flat indices of what Hide strokes and strangers claim. It must not show, however small it is."""
-        cells = np.concatenate(self._claimed) if self._claimed else np.empty(0, np.intp)
-        return cells[self.kept.take(cells) == 0]
-
     def verdicts(self) -> np.ndarray:
         """For the room to learn from. Claimed cells have none: hidden or not, they are not the room."""
-        if not self._claimed:
+        if not len(self._claimed):
             return self.total
         verdicts = self.total.copy()
-        verdicts.put(np.concatenate(self._claimed), 0)
+        verdicts.put(self._claimed, 0)
         return verdicts
 
     def independent(self, cells: np.ndarray, room: Room) -> np.ndarray:
         """What owes nothing to the mixtures or the last matte. NaN for claimed cells: they have their own mixtures."""
         odds = self._config.vote_weight * self.belief.take(cells) + room.evidence.take(cells)
-        for claimed in self._claimed:
-            odds[np.isin(cells, claimed, kind="table")] = np.nan
+        if len(self._claimed):
+            odds[np.isin(cells, self._claimed, kind="table")] = np.nan
         return odds
 
 

@@ -54,7 +54,7 @@ class Tracer:
             self._refine(grid, faces, coasting=True)
 
     def _refine(self, grid: Grid, faces: list[Face], coasting: bool) -> None:
-        hidden = self._evidence.hidden()
+        hidden = self._evidence.hidden
         self.shown = self._edge = refine(grid, self.outline, self._edge, self._memory, self._config, coasting, hidden)
         if faces:
             touch_up, heads = TouchUp.of(self._edge), as_rows(faces)
