@@ -218,8 +218,7 @@ PAPER = replace(
     colour_limit=100.0,
     vote_keep=0.0,
     mask_weight=0.0,
-    room_for=0.0,
-    room_against=0.0,
+    room_trust=0.0,
     bias=0.0,
     settled=100.0,
     settled_outside=100.0,
@@ -232,6 +231,5 @@ PAPER = replace(
     upheaval=1.0,
     longest_coast=0.0,
     hole=0,
-    edge_support=2.0,
 )
 DEFAULTS = {"auto": AUTO, "classic": CLASSIC}
