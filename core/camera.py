@@ -24,7 +24,7 @@ _GREY = 64  # the level by which a change of gain is reckoned
 _STIFFNESS = 1500 * np.diag([1, 1, 1, 1, 10, 10, 1])
 _TREMOR = 0.5  # cells
 _LEAST_MOVE = 0.4  # cells
-_STILL, _CELLS_A_BLOCK = np.eye(2, 3), np.array([1, 1, 2])
+_STILL, _NO_STEP, _CELLS_A_BLOCK = np.eye(2, 3), np.zeros(2), np.array([1, 1, 2])
 
 
 class Camera:
@@ -32,6 +32,7 @@ class Camera:
         self._least_shake = least_shake
         self._places = _STILL  # from a block of the remembered room to the frame
         self._owed = False
+        self.step = _NO_STEP  # roughly the (x, y), in cells, by which the room has just moved
         self.measured = False  # in the last frame, which takes time
 
     def follow(
@@ -39,12 +40,13 @@ class Camera:
     ) -> np.ndarray | None:
         """The 2x3 transform by which to move the remembered room, if any. `shake` is the room's typical flow.
 
-        In a `busy` frame, a mere tremor is left for the next. Each warp blurs the memory, so small moves are left
+        In a `busy` frame, a mere tremor is left for the next. Each warp takes time, so small moves are left
         until they have added up: those of a trembling desk cancel out.
         """
         shaken = shake > self._least_shake
+        self.step = -2 * flow.typical_step(covered) if shaken else _NO_STEP
         if shaken:
-            self._places = self._places - np.outer(flow.typical_step(covered), (0, 0, 1))
+            self._places = self._places + np.outer(self.step / 2, (0, 0, 1))
         self.measured = self._owed or (shaken and not (busy and shake < _TREMOR))
         self._owed = shaken and not self.measured
         if not self.measured:

@@ -50,7 +50,7 @@ class Segmenter:
         self._trailing = False  # the room seems to show inside the last outline
         self._since_cut = self._since_lesson = 0.0  # seconds
         self._upheaval = 0.0  # the share of the people that looks new
-        self._motion = 0.0  # of the people, in cells between the last two cuts
+        self._motion = self._own_motion = 0.0  # cells between the last two cuts: of the people, and against the room
 
     @property
     def coasted(self) -> bool:
@@ -87,7 +87,7 @@ class Segmenter:
 
         if self._since_lesson > _LESSON_PERIOD and not self._scout.strained:
             self._since_lesson = 0.0
-            motion = 0.0 if self.people.strangers.about else self._motion  # their flow spills over the user
+            motion = 0.0 if self.people.strangers.about else self._own_motion  # their flow spills over the user
             self._room.learn(grid, self._tracer.covered, self._evidence.belief, self._evidence.verdicts(), motion)
             if self._config.person_network:
                 self._furniture.search(grid, self._tracer.outline, self._memory, self.people.faces)
@@ -125,7 +125,7 @@ class Segmenter:
             self._start(grid)
         else:
             speed = self._ask_scout(grid, seconds)
-        self._last, self._count, self._motion = grid, self._count + 1, 0.0
+        self._last, self._count, self._motion, self._own_motion = grid, self._count + 1, 0.0, 0.0
         self._since_lesson += seconds
         self._lap("networks")
 
@@ -144,11 +144,8 @@ class Segmenter:
             self._furniture.overrule(grid, evidence, memory, room, people.faces)
             keep_heads(evidence, people.faces, grid.whole)
         if circle.mixtures and people.strangers.about:
-            evidence.claim(
-                people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person),
-                False,
-                room,
-            )
+            passing = people.strangers.claim(grid, evidence.total, memory, room, circle.mixtures.person)
+            evidence.claim(passing, False, room)
         for keep, claimed in self._brushes.claims(grid, gain, circle.mixtures):
             evidence.claim(claimed, keep, room)
         self._lap("evidence")
@@ -157,7 +154,8 @@ class Segmenter:
 
         learn, hurried = not self._scout.strained, self._camera.measured and self._since_lesson > _LESSON_PERIOD
         labels, person = circle.run(grid, cells, samples, evidence, memory, room, learn, hurried)
-        self._motion = math.hypot(*memory.flow.mean(person))
+        step = memory.flow.mean(person)
+        self._motion, self._own_motion = math.hypot(*step), math.hypot(*(step - self._camera.step))
         if circle.mixtures:
             people.remember_looks(circle.mixtures.person, self._motion)
         return labels
