@@ -27,7 +27,7 @@ class Grain:
         if now.shape != last.shape:
             self._turn, self._typical = 0, 0.0
         elif self._on or self._turn <= _FIRST or self._turn % _IDLE_TURN == 0:
-            blue, green, red = map(cv2.absdiff, now, last)
+            blue, green, red = map(cv2.absdiff, now, last, strict=True)
             change = cv2.blur(cv2.add(cv2.add(blue, green), red), (3, 3))
             self._measure(change, grid.boost)
             if self._on:
