@@ -9,7 +9,7 @@ from core.config import AUTO
 from core.flow import Flow
 from core.grid import Grid
 from core.room import Room
-from tests.scenes import place, room
+from tests.scenes import place, room, scene
 
 CORNERS = np.array([(40, 280, 40, 280), (30, 30, 150, 150), (1, 1, 1, 1)])
 
@@ -93,3 +93,15 @@ def test_someone_who_moves_before_a_plain_wall_is_not_taken_for_a_moving_camera(
     flow.update(Grid(now), 1.0)
     assert np.median(np.linalg.norm(flow.backward[~covered[::2, ::2]], axis=1)) > 0.2  # the wall seems to move
     assert (flow.typical_speed(covered.view(np.uint8)) > AUTO.shake) == bool(pan)
+
+
+@pytest.mark.parametrize(("shake", "step"), [(2.0, (2, -1)), (0.0, (0, 0))])
+def test_someone_who_sits_still_moves_with_the_room(shake, step):
+    """Or what stays with them would be taken to have been left behind, and learnt as the room."""
+    frame, truth = scene(behind="library")
+    before, now = Grid(frame), Grid(np.roll(frame, (2 * step[1], 2 * step[0]), (0, 1)))
+    camera, flow, covered = Camera(0.1), Flow(before), (truth[::2, ::2] > 0).view(np.uint8)
+    flow.update(now, 1.0)
+    camera.follow(now, Room(before, AUTO), flow, covered, np.ones(3, np.float32), shake, busy=False)
+    assert camera.step == pytest.approx(step, abs=0.3)
+    assert camera.step == pytest.approx(flow.mean(now.samples(np.flatnonzero(covered))), abs=0.3)
