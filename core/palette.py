@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from core.compiled import inline, kernel, zeroed
-from core.evidence import Evidence
+from core.evidence import DECIDED, Evidence
 from core.grid import Box, Grid
 from core.heads import as_rows, on_head
 from core.memory import Memory
@@ -24,6 +24,7 @@ _RARE, _COMMONER = 0.04, 2.0  # a colour is the room's under this share of the p
 _OF_ROOM, _OF_PEOPLE = 1, 2
 _LEAST_WEIGHT, _SHOWN, _ROOM_VOTE = 0.3, 0.99, -2.0
 _DOUBTED, _DISCOUNT = 3.75, 3.0  # log-odds
+_RIM = 10  # cells along a row, from the outline
 _WAIST = 2.0  # face sizes below a face
 _ENOUGH = 3  # cells of a column to count as a part of someone
 _HEAD = 0.7  # face sizes from the middle of a face
@@ -52,6 +53,15 @@ class Palette:
             self._owners[people > room] = _OF_PEOPLE
             self._owners[(people < _RARE) & (room > _COMMONER * people)] = _OF_ROOM
             self._age = 0.0
+
+    def reopen(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, box: Box) -> None:
+        """Leave doubted cells of the room's colours to the judge, if they lie just inside the outline, within `box`.
+
+        When someone moves away from an edge in the room, the outline can stay on it. It then seems calm, and the wall
+        that comes into view inside it would keep the person's label.
+        """
+        maps = (memory.alpha, room.evidence, evidence.belief, evidence.total)
+        _reopen(grid.colours, self._scale, self._owners, *box, *maps)
 
     def discount(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, faces: list[Face], box: Box) -> None:
         """Believe less in doubted cells of the room's colours that rest on someone's shoulders, within `box`.
@@ -90,6 +100,29 @@ def _count(
                 counts[1, _bin(colours, scale, y, x)] += 1
                 room += 1
     return people, room
+
+
+@kernel
+def _reopen(
+    colours: np.ndarray,
+    scale: f32,
+    owners: np.ndarray,
+    left: int,
+    top: int,
+    right: int,
+    bottom: int,
+    alpha: np.ndarray,
+    room: np.ndarray,
+    belief: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    last = alpha.shape[1] - 1
+    for y in range(top, bottom):
+        for x in range(np.uint64(left), np.uint64(right)):
+            if total[y, x] == DECIDED and belief[y, x] < _DOUBTED:
+                beside = min(alpha[y, max(int(x) - _RIM, 0)], alpha[y, min(int(x) + _RIM, last)])
+                if beside < 0.5 and owners[_bin(colours, scale, y, x)] == _OF_ROOM:
+                    total[y, x] = belief[y, x] + room[y, x]
 
 
 @kernel

@@ -92,8 +92,9 @@ def _furniture() -> None:
 
 def _palette() -> None:
     grid = _grid()
-    evidence = Evidence((grid.height, grid.width), AUTO)
-    Palette().discount(grid, evidence, Memory(grid, AUTO), Room(grid, AUTO), _FACES, grid.whole)
+    known = (grid, Evidence((grid.height, grid.width), AUTO), Memory(grid, AUTO), Room(grid, AUTO))
+    Palette().reopen(*known, grid.whole)
+    Palette().discount(*known, _FACES, grid.whole)
 
 
 def _lamps() -> None:

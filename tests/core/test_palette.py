@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.config import AUTO
-from core.evidence import Evidence
+from core.evidence import DECIDED, Evidence
 from core.grid import Grid
 from core.memory import Memory
 from core.networks import Face
@@ -15,18 +15,23 @@ WALL, SHIRT, SCARF = (90, 100, 110), (200, 120, 40), (30, 30, 200)
 BODY, STRIP = np.s_[120:, 100:220], np.s_[105:120, 190:220]
 
 
-def discounted(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0, change=1.0, face_x=160):
+def sitter(cells=STRIP, colour=WALL, vote=2.5, novelty=0.0, shirt=SHIRT, light=1.0):
     frame, votes = np.full((180, 320, 3), WALL, np.uint8), np.full((180, 320), -6, np.float32)
     frame[BODY], votes[BODY] = shirt, 4.1
     frame[cells], votes[cells] = colour, vote
     grid = Grid((frame * light).astype(np.uint8))
-    memory, room, evidence, palette = Memory(grid, AUTO), Room(grid, AUTO), Evidence(votes.shape, AUTO), Palette()
+    memory, room, evidence = Memory(grid, AUTO), Room(grid, AUTO), Evidence(votes.shape, AUTO)
     memory.vote(grid.whole, votes, 4)
     memory.alpha[:], room.evidence[cells] = votes > 0, novelty
     evidence.gather(memory, room, (votes > 0) * np.uint8(255), grid.whole, 0.0, True)
-    belief, total = evidence.belief.copy(), evidence.total.copy()
+    return grid, evidence, memory, room
+
+
+def discounted(change=1.0, face_x=160, **looks):
+    grid, evidence, memory, room = sitter(**looks)
+    palette, belief, total = Palette(), evidence.belief.copy(), evidence.total.copy()
     palette.follow(grid, memory, np.ones(3), 1 / 30, busy=False)
-    grid = Grid((frame * light * change).astype(np.uint8))
+    grid = Grid((grid.frame * change).astype(np.uint8))
     palette.follow(grid, memory, np.full(3, change), 1 / 30, busy=False)
     palette.discount(grid, evidence, memory, room, [Face(face_x, 80, 45)], grid.whole)
     assert ((evidence.belief < belief) == (evidence.total < total)).all()
@@ -55,3 +60,23 @@ def test_the_strip_and_nothing_else_is_discounted(light, change):
 )
 def test_what_may_be_the_person_is_not(change):
     assert not discounted(**change).any()
+
+
+@pytest.mark.parametrize(
+    ("cells", "colour", "vote", "reopened"),
+    [
+        pytest.param(np.s_[130:150, 214:220], WALL, 2.5, True, id="wall inside the outline"),
+        pytest.param(np.s_[130:150, 100:106], WALL, 2.5, True, id="on the other side"),
+        pytest.param(np.s_[130:150, 214:220], WALL, 4.1, False, id="the networks are sure"),
+        pytest.param(np.s_[130:150, 214:220], SCARF, 2.5, False, id="the room has no such colour"),
+        pytest.param(np.s_[130:150, 150:156], WALL, 2.5, False, id="deep inside"),
+    ],
+)
+def test_what_may_have_been_uncovered_does_not_keep_its_label_unasked(cells, colour, vote, reopened):
+    grid, evidence, memory, room = sitter(cells, colour, vote)
+    palette, decided = Palette(), evidence.total == DECIDED
+    palette.follow(grid, memory, np.ones(3), 1 / 30, busy=False)
+    palette.reopen(grid, evidence, memory, room, grid.whole)
+    assert decided[BODY].all()
+    assert (evidence.total[cells] < AUTO.open_limit).mean() == reopened
+    assert (evidence.total[BODY] < DECIDED).sum() == reopened * decided[cells].size
