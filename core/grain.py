@@ -16,7 +16,7 @@ _CHANGES = np.arange(256, dtype=np.float32)
 
 class Grain:
     def __init__(self) -> None:
-        self._last = np.empty(0, np.uint8)
+        self._last: np.ndarray = np.empty(0, np.uint8)
         self._turn, self._on = 0, False
         self._typical = 0.0  # levels by which a cell at rest changes from frame to frame, summed over the channels
 
@@ -39,6 +39,6 @@ class Grain:
     def _measure(self, change: np.ndarray, boost: float) -> None:
         """By the lower quartile, since people and a moving camera change the rest."""
         changes = np.sort(change[_WATCHED], None)
-        seen, known = float(changes[len(changes) // 4]), self._typical
+        seen, known = max(float(changes[len(changes) // 4]), 1.0), self._typical  # from zero it could not grow
         self._typical = min(max(seen, known / _STEP), known * _STEP) if known else seen
         self._on = self._typical * boost > (_OFF if self._on else _ON)

@@ -15,7 +15,7 @@ _RUN = 32  # neighbouring cells that read the same six rows, so that the loop ov
 
 
 def warp(planes: np.ndarray, matrix: np.ndarray) -> None:
-    """Move float32 planes of levels, in place, by a 2x3 transform that turns little. Their borders are repeated."""
+    """Move a grid's float32 planes of levels, in place, by a 2x3 transform that turns little. Borders are repeated."""
     (a, b, c), (d, e, f) = cv2.invertAffineTransform(matrix).tolist()
     turned, slid = np.empty((2, *planes.shape[:0:-1]), f32)
     for plane in planes:  # along the rows, and then along the columns
@@ -30,7 +30,7 @@ def _slide(source: np.ndarray, per_column: f32, per_row: f32, offset: f32, out: 
     last, run = height - 1, np.empty(_RUN, f32)
     for y in range(height):
         for step in range(0, width, _RUN):
-            left = min(step, width - _RUN)
+            left = min(step, width - _RUN)  # no side of a grid is shorter than a run
             first = per_column * f32(left) + per_row * f32(y) + offset
             row = math.floor(first + per_column * f32(_RUN / 2))
             r0, r1, r2 = min(max(row - 2, 0), last), min(max(row - 1, 0), last), min(max(row, 0), last)

@@ -28,6 +28,15 @@ def test_it_averages_out():
     assert np.abs(after - clean).mean() < 0.65 * np.abs(before - clean).mean()
 
 
+def test_also_after_a_frozen_picture():
+    grain, rng = Grain(), np.random.default_rng(0)
+    frame = cv2.resize(dim(room()), (320, 180))
+    noisy = [cv2.add(frame, rng.normal(0, 4, frame.shape), dtype=cv2.CV_8U) for _ in range(7)]
+    for picture in noisy[:2] + [frame] * 800 + noisy * 25:
+        grain.remove(grid := Grid(picture))
+    assert (grid.colours != Grid(picture).colours).mean() > 0.5
+
+
 def test_someone_who_moves_leaves_no_ghost():
     frames = [dim(scene(x)[0]) for x in [0.4] * 8 + [0.6]]
     *_, (last, _, _), (clean, before, after) = smoothed(frames, 8)
