@@ -25,7 +25,7 @@ _OF_ROOM, _OF_PEOPLE = 1, 2
 _LEAST_WEIGHT, _SHOWN, _ROOM_VOTE = 0.3, 0.99, -2.0
 _DOUBTED, _DISCOUNT = 3.75, 3.0  # log-odds
 _RIM = 10  # cells along a row, from the outline
-_WAIST = 2.0  # face sizes below a face
+_BROW, _WAIST = 0.5, 2.0  # face sizes above a face, and below it
 _ENOUGH = 3  # cells of a column to count as a part of someone
 _HEAD = 0.7  # face sizes from the middle of a face
 
@@ -54,14 +54,15 @@ class Palette:
             self._owners[(people < _RARE) & (room > _COMMONER * people)] = _OF_ROOM
             self._age = 0.0
 
-    def reopen(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, box: Box) -> None:
+    def reopen(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, faces: list[Face], box: Box) -> None:
         """Leave doubted cells of the room's colours to the judge, if they lie just inside the outline, within `box`.
 
         When someone moves away from an edge in the room, the outline can stay on it. It then seems calm, and the wall
-        that comes into view inside it would keep the person's label.
+        that comes into view inside it would keep the person's label. Above the brow it may be a hat.
         """
+        brow = min((int(face.y - _BROW * face.size) for face in faces), default=box.top)
         maps = (memory.alpha, room.evidence, evidence.belief, evidence.total)
-        _reopen(grid.colours, self._scale, self._owners, *box, *maps)
+        _reopen(grid.colours, self._scale, self._owners, *box._replace(top=max(brow, box.top)), *maps)
 
     def discount(self, grid: Grid, evidence: Evidence, memory: Memory, room: Room, faces: list[Face], box: Box) -> None:
         """Believe less in doubted cells of the room's colours that rest on someone's shoulders, within `box`.

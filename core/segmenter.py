@@ -139,7 +139,7 @@ class Segmenter:
         evidence.gather(memory, room, self._tracer.softened, reach, speed, calm)
         if self._config.person_network:
             self._palette.follow(grid, memory, gain, seconds, busy=self._scout.strained or self._camera.measured)
-            self._palette.reopen(grid, evidence, memory, room, reach)
+            self._palette.reopen(grid, evidence, memory, room, people.faces, reach)
             self._palette.discount(grid, evidence, memory, room, people.faces, reach)
             self._furniture.follow(grid, gain, memory.noise, seconds)
             self._furniture.overrule(grid, evidence, memory, room, people.faces)

@@ -92,9 +92,9 @@ def _furniture() -> None:
 
 def _palette() -> None:
     grid = _grid()
-    known = (grid, Evidence((grid.height, grid.width), AUTO), Memory(grid, AUTO), Room(grid, AUTO))
+    known = (grid, Evidence((grid.height, grid.width), AUTO), Memory(grid, AUTO), Room(grid, AUTO), _FACES)
     Palette().reopen(*known, grid.whole)
-    Palette().discount(*known, _FACES, grid.whole)
+    Palette().discount(*known, grid.whole)
 
 
 def _lamps() -> None:

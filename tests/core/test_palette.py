@@ -70,13 +70,14 @@ def test_what_may_be_the_person_is_not(change):
         pytest.param(np.s_[130:150, 214:220], WALL, 4.1, False, id="the networks are sure"),
         pytest.param(np.s_[130:150, 214:220], SCARF, 2.5, False, id="the room has no such colour"),
         pytest.param(np.s_[130:150, 150:156], WALL, 2.5, False, id="deep inside"),
+        pytest.param(np.s_[120:126, 214:220], WALL, 2.5, False, id="a hat"),
     ],
 )
 def test_what_may_have_been_uncovered_does_not_keep_its_label_unasked(cells, colour, vote, reopened):
     grid, evidence, memory, room = sitter(cells, colour, vote)
     palette, decided = Palette(), evidence.total == DECIDED
     palette.follow(grid, memory, np.ones(3), 1 / 30, busy=False)
-    palette.reopen(grid, evidence, memory, room, grid.whole)
+    palette.reopen(grid, evidence, memory, room, [Face(160, 150, 45)], grid.whole)
     assert decided[BODY].all()
     assert (evidence.total[cells] < AUTO.open_limit).mean() == reopened
     assert (evidence.total[BODY] < DECIDED).sum() == reopened * decided[cells].size
