@@ -62,9 +62,8 @@ class Piece:
         group = groups[groups.sum(1).argmax()]
         own = np.median(colours[group], 0)
         proven = np.count_nonzero(grounds[group] == PROVEN) >= LEAST_RAYS
-        body = still.copy()
-        for plane, level in zip(grid.colours, own.tolist(), strict=True):
-            body &= cv2.inRange(plane, np.array([level - plain]), np.array([level + plain]))
+        # The same distance parts the rays from the clothes. A limit on each channel would reach into those.
+        body = still & (np.square(grid.colours - own[:, None, None]).sum(0) < plain**2 + memory.noise)
         core = body if proven else body & (memory.votes < SURE * memory.weights)
         _, names = cv2.connectedComponents(cv2.dilate(core, _SPREAD))
         reached = names.take(rims[:, 0])

@@ -74,6 +74,13 @@ def test_a_piece_does_not_spread_into_hair_that_touches_it(shirt_end, vote):
     assert not hidden[:65].any()
 
 
+def test_nor_into_a_dark_shirt_that_differs_a_little_in_each_channel():
+    shirt = tuple(np.add(CHAIR, (-19, -19, 19)))
+    hidden = overruled(sitting(shirt=shirt), sitting(shirt=shirt), vote=2)
+    assert hidden[90:, 216:230].all()
+    assert not hidden[:, :215].any()
+
+
 def with_a_bright_strip(shirt, strip, rows):
     """What is overruled once the shirt has slid over a strip beside it, which shows in so many rows."""
     before, now = (painted(np.s_[100 : 100 + rows, left:230], strip, shirt_end=230, shirt=shirt) for left in (215, 219))
