@@ -17,12 +17,12 @@ _LEAST_METERED = 20
 def white_balance(grid: Grid) -> list[float]:
     """Gains for blue, green and red that take out a lamp's tint, and lift a dim picture."""
     white = _brightest(grid.colours, _everywhere(grid.height, grid.width), _WHITE).tolist()
-    return [grid.boost * min(max(sum(white) / 3 / level, 1 / _MOST_TINT), _MOST_TINT) for level in white]
+    return [grid.brightening * min(max(sum(white) / 3 / level, 1 / _MOST_TINT), _MOST_TINT) for level in white]
 
 
 def backlight_lift(grid: Grid, alpha: np.ndarray) -> float:
     """The further gain for people who are dark against a bright room. That room then burns out, which helps too."""
-    highlight = grid.boost * max(_brightest(grid.colours, alpha, _HIGHLIGHTS).tolist())
+    highlight = grid.brightening * max(_brightest(grid.colours, alpha, _HIGHLIGHTS).tolist())
     return float(min(max(_HIGHLIGHT_LEVEL / highlight, 1), _MOST_LIFT))
 
 

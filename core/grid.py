@@ -13,7 +13,9 @@ from core.yuv import Picture, Yuv, size_of
 
 _SHORT_SIDE, _MOST_CELLS = 180, 320 * 180  # whatever the frame's size, so that a cell is a like share of a person
 PHASES = 7
-_USUAL_LEVEL = 80
+_USUAL_LEVEL, _SAFE_LIFT, _MOST_LIFT = 80, 3.0, 6.0
+# The darkest level of a picture, and how much of it is haze. With none under 150, there is just nothing dark in view.
+_DARKEST, _HAZE = (20, 40, 110, 150), (0, 40, 110, 0)
 _LEAST_SIDE = 96  # OpenCV's optical flow crashes on a picture that is too few patches high
 _LEAST_DENSITY = 0.6  # cells for each pixel of a soft crop
 Shares = tuple[float, float, float, float]  # left, top, right and bottom, each in [0, 1]
@@ -116,9 +118,27 @@ class Grid:
         return cv2.mean(self.colours[1])[0] + 1
 
     @cached_property
-    def boost(self) -> float:
+    def black(self) -> float:
+        """The level that haze, as from a smudged lens or a window behind, has added to all colours."""
+        darkest = int(self.colours.min())
+        return float(np.interp(darkest, _DARKEST, _HAZE)) if darkest > _DARKEST[0] else 0.0
+
+    @cached_property
+    def brightening(self) -> float:
         """The gain that lifts a dim picture to a level that the networks know."""
-        return min(max(_USUAL_LEVEL / self.level, 1.0), 3.0)
+        return self._lift(0)
+
+    @cached_property
+    def boost(self) -> float:
+        """The gain that lifts the differences within a dim or hazy picture to their usual size."""
+        return self._lift(self.black)
+
+    def _lift(self, black: float) -> float:
+        lift = max(_USUAL_LEVEL / (self.level - black), 1.0)
+        if lift <= _SAFE_LIFT:
+            return lift
+        headroom = 255 / (int(self.colours.max()) + 1 - black)  # a dark room may hold a face that a screen lights
+        return min(lift, max(headroom, _SAFE_LIFT), _MOST_LIFT)
 
     def crop(self, box: Box, size: tuple[int, int], soft: bool = False) -> np.ndarray:
         """The box, scaled to a BGR picture of `size`. What lies outside the frame is black.

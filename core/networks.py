@@ -105,7 +105,7 @@ class FaceDetector(_Model):
 
     def find(self, grid: Grid, box: Box, least_score: float) -> list[Face]:
         """The faces in a square box, which may reach outside the grid. They must span a tenth of it or more."""
-        offsets, logits = self.run(grid.crop(box, self.size), [grid.boost] * 3, 1 / 127.5, -1)
+        offsets, logits = self.run(grid.crop(box, self.size), [grid.brightening] * 3, 1 / 127.5, -1)
         likely = np.flatnonzero(logits[:, 0] > np.log(least_score / (1 - least_score)))
         scores = 1 / (1 + np.exp(-logits[likely, 0]))
         found = offsets[likely, :3] / self.size[0]

@@ -41,7 +41,7 @@ class Palette:
         self._age += seconds
         if self._age < (_LONGEST_PERIOD if busy else _PERIOD):
             return
-        self._scale, counts = f32(grid.boost / _BIN_LEVELS), np.zeros((2, _BINS**3), f32)
+        self._scale, counts = f32(grid.brightening / _BIN_LEVELS), np.zeros((2, _BINS**3), f32)
         totals = _count(grid.colours, self._scale, memory.votes, memory.weights, memory.alpha, counts)
         self._owners[:] = 0
         if min(totals) >= _LEAST_SAMPLES:

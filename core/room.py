@@ -45,6 +45,12 @@ class Room:
         self.restlessness[:] = cv2.warpAffine(self.restlessness, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         self.support[:] = cv2.warpAffine(self.support, matrix, size)
 
+    def regrade(self, factors: np.ndarray, offsets: np.ndarray) -> None:
+        """Scale and shift each channel."""
+        self.colours *= factors[:, None, None]
+        self.colours += offsets[:, None, None]
+        self.colours.clip(0, out=self.colours)
+
     def forget(self, cells: np.ndarray | EllipsisType = ...) -> None:
         """A boolean mask, or all."""
         self.support[cells] = self.evidence[cells] = self.restlessness[cells] = 0
@@ -60,7 +66,8 @@ class Room:
         self.light *= gain
         if exceeds(self.light, _SLIGHT):  # the edge reads `colours` as they are
             self.colours, self.light[:] = relit(self.colours, self.light), 1
-        _compare(numbers, grid.colours, self.colours, self.light, noise, self.restlessness, self.difference)
+        pictures = (grid.colours, self.colours, self.light)
+        _compare(numbers, *pictures, f32(grid.black), noise, self.restlessness, self.difference)
 
     def weigh(self, covered: np.ndarray, shake: float = 0.0) -> None:
         """Set `evidence` from `difference`.
@@ -104,11 +111,12 @@ def _compare(
     colours: np.ndarray,
     room: np.ndarray,
     light: np.ndarray,
+    black: f32,
     sensor_noise: float,
     restlessness: np.ndarray,
     difference: np.ndarray,
 ) -> None:
-    """A shadow, which scales all three channels alike, counts for much less than a change of hue."""
+    """A shadow, which scales all three channels alike from `black` up, counts for much less than a change of hue."""
     config = numbers[0]
     darkest, brightest, shadow_cost = config.deepest_shadow, config.lifted_shadow, config.shadow_cost
     noise = f32(config.room_match**2 * (config.room_noise**2 + config.room_sensor_noise * sensor_noise))
@@ -124,8 +132,10 @@ def _compare(
         b, g, r = f32(now[0, i]), f32(now[1, i]), f32(now[2, i])
         room_b, room_g = min(then[0, i] * light_b, f32(255)), min(then[1, i] * light_g, f32(255))
         room_r = min(then[2, i] * light_r, f32(255))
-        power = room_b**2 + room_g**2 + room_r**2 + f32(1)
         most = brightest if min(b, g, r) < f32(_BLOWN_OUT) else f32(1)
+        b, g, r = b - black, g - black, r - black
+        room_b, room_g, room_r = room_b - black, room_g - black, room_r - black
+        power = room_b**2 + room_g**2 + room_r**2 + f32(1)
         shade = min(max((b * room_b + g * room_g + r * room_r) / power, darkest), most)
         unexplained = (b - shade * room_b) ** 2 + (g - shade * room_g) ** 2 + (r - shade * room_r) ** 2
         unexplained += shadow_cost * (shade - f32(1)) ** 2 * power

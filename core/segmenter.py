@@ -26,6 +26,7 @@ from core.settling import Settling
 from core.shadows import Shadows
 from core.stopwatch import Stopwatch
 from core.strokes import Stroke
+from core.tone import follow_tone
 from core.tracer import Tracer
 from core.trail import trail_cells
 
@@ -195,6 +196,7 @@ class Segmenter:
         if matrix is not None:
             self._room.move(matrix)
             self._furniture.move(matrix, grid)
+        follow_tone(grid, self._room, covered, gain, noise)
         self._room.compare(grid, gain, noise)
         self._shadows.follow(grid, self._room, self._memory, seconds)
         if self._has_overview:
