@@ -13,7 +13,7 @@ from core.memory import Memory
 from core.networks import Face
 from core.outline import Outline
 from core.piece import LEAST_RAYS, Piece
-from core.rays import PLAIN, cast
+from core.rays import DARK, PLAIN, cast
 from core.room import Room
 
 _SEARCH_PERIOD, _OLDEST = 0.4, 4.0  # seconds; the second is of the picture that a frame is compared with
@@ -76,7 +76,7 @@ class Furniture:
         strips, pictures = np.zeros_like(outline.softened), (grid.colours, old, self._light)
         band = self._desk.clear_of(outline.band)  # along a desk, any outline is still
         known = (outline.softened, band, memory.votes, memory.weights, heads, old_heads)
-        rims, colours, grounds = cast(*pictures, *known, grid.boost, memory.noise, strips)
+        rims, colours, grounds = cast(*pictures, *known, DARK / grid.brightening, grid.boost, memory.noise, strips)
         if len(rims) < LEAST_RAYS:
             return
         changes = [

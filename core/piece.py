@@ -69,7 +69,7 @@ class Piece:
         reached = names.take(rims[:, 0])
         largest = np.bincount(reached[group]).argmax()
         group &= reached == largest
-        least = LEAST_RAYS if own.mean() * grid.boost < DARK else _LEAST_BRIGHT_RAYS
+        least = LEAST_RAYS if own.mean() * grid.brightening < DARK else _LEAST_BRIGHT_RAYS
         if not largest or np.count_nonzero(group) < least:
             return None, group
 

@@ -111,13 +111,13 @@ def _could_be_own(colours: np.ndarray, head: np.ndarray, row: int, strip: Colour
 
 @inline
 def _is_doubted(
-    colours: np.ndarray, votes: np.ndarray, weights: np.ndarray, ray: Ray, depth: int, boost: float
+    colours: np.ndarray, votes: np.ndarray, weights: np.ndarray, ray: Ray, depth: int, dark: float, boost: float
 ) -> bool:
     """Whether the outer part of a strip is dark and smooth, and nowhere sure to be a person."""
     (height, width), end = votes.shape, min(depth, _FELT_DEPTH)
     v, u = _place(ray, _STRIP_START, height, width)
     last, rough = cell_colour(colours, v, u), 0.0
-    doubted = depth >= _LEAST_DEPTH and (last[0] + last[1] + last[2]) * boost < 3 * DARK
+    doubted = depth >= _LEAST_DEPTH and last[0] + last[1] + last[2] < 3 * dark
     for k in range(_STRIP_START, end):
         v, u = _place(ray, k, height, width)
         rough += math.sqrt(apart(cell_colour(colours, v, u), last))
@@ -146,6 +146,7 @@ def cast(
     weights: np.ndarray,
     heads: np.ndarray,
     old_heads: np.ndarray,
+    dark: float,
     boost: float,
     noise: float,
     strips: np.ndarray,
@@ -191,7 +192,7 @@ def cast(
             ray[0] < shoulders and depth > _STRIP_START + 1 and moved[_slant(ray)] > _MOST * (edges[_slant(ray)] + 1)
         )
         proven = (slid or left_behind) and not on_head(heads, ray[0], ray[1], _HEAD)
-        doubted = _is_doubted(now, votes, weights, ray, _depth(now, same, ray, strip, plain), boost)
+        doubted = _is_doubted(now, votes, weights, ray, _depth(now, same, ray, strip, plain), dark, boost)
         if not (proven or doubted):
             continue
         worn, own = _is_worn(now, heads, strip, plain), _nearest(heads, float(ray[0]), float(ray[1]))

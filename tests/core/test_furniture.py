@@ -55,6 +55,12 @@ def test_a_dark_strip_that_the_networks_doubt_is_overruled_without_any_motion():
     assert (overruled(sitting(), sitting(), vote=2) == chair()).all()
 
 
+def test_also_through_haze():
+    grid, labels = sitting()
+    hazy = Grid(cv2.convertScaleAbs(grid.frame, alpha=0.3, beta=70)), labels
+    assert (overruled(hazy, hazy, vote=2) == chair()).all()
+
+
 def painted(cells, colour, **pose):
     grid, labels = sitting(**pose)
     frame = np.ascontiguousarray(grid.colours.transpose(1, 2, 0))
